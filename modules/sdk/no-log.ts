@@ -1,0 +1,16 @@
+import { type Dict, isDict, type Value } from '../values/value.ts';
+
+/** A copy of a result in which no secret appears. Keys stay, so that playbooks can still read it. */
+export function maskSecrets(result: Dict, secrets: ReadonlySet<string>): Dict {
+  if (secrets.size === 0) return result;
+  const longestFirst = [...secrets].sort((a, b) => b.length - a.length);
+  const maskDict = (dict: Dict): Dict => new Map(Array.from(dict, ([key, item]) => [key, mask(item)]));
+  const mask = (value: Value): Value => {
+    if (Array.isArray(value)) return value.map(mask);
+    if (isDict(value)) return maskDict(value);
+    if (typeof value !== 'string') return value;
+    if (secrets.has(value)) return 'VALUE_SPECIFIED_IN_NO_LOG_PARAMETER';
+    return longestFirst.reduce((text, secret) => text.replaceAll(secret, '********'), value);
+  };
+  return maskDict(result);
+}

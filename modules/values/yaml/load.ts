@@ -1,0 +1,33 @@
+import { type Event, parseEvents, YAMLException } from '#generated/yaml-parser.js';
+import { InputError, type Source } from '../place.ts';
+import { MAX_NESTING, type Value } from '../value.ts';
+import { Composer, type YamlOptions } from './compose.ts';
+
+/** The longest YAML text, in characters. */
+export const MAX_YAML_LENGTH = 64 * 1024 * 1024;
+
+/** Every document of a YAML 1.1 text. An empty document is `null`. */
+export function loadYamlDocuments(source: Source, options: YamlOptions = {}): Value[] {
+  return new Composer(source, parse(source), options).documents();
+}
+
+/** The one document of a text, or `null`. Empty documents around it do not count. */
+export function loadYaml(source: Source, options: YamlOptions = {}): Value {
+  const documents = loadYamlDocuments(source, options).filter((document) => document !== null);
+  if (documents.length > 1) {
+    throw new InputError(`expected one YAML document, but found ${documents.length}`, { source, offset: 0 });
+  }
+  return documents[0] ?? null;
+}
+
+function parse(source: Source): Event[] {
+  if (source.text.length > MAX_YAML_LENGTH) {
+    throw new InputError(`${source.name} is longer than the limit of ${MAX_YAML_LENGTH} characters of YAML`);
+  }
+  try {
+    return parseEvents(source.text, { maxDepth: MAX_NESTING });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    throw new InputError(`invalid YAML: ${error.reason}`, { source, offset: error.mark?.position ?? 0 });
+  }
+}

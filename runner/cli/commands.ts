@@ -1,0 +1,18 @@
+import type { CommandEntry } from './command.ts';
+
+function entry(name: string, usage: string, summary: string): [string, CommandEntry] {
+  return [name, { usage, summary, load: () => import(`./commands/${name}.ts`) }];
+}
+
+/** Each command is a file in commands/, loaded when it is run. */
+export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map([
+  entry('run', 'PLAYBOOK... [flags]', "Run playbooks on this machine, with ansible-playbook's flags"),
+  entry('check', 'PATH... [flags]', 'Find mistakes in playbooks and roles without running them'),
+  entry('test', 'PATH... [flags]', 'Run fixture files for modules and roles'),
+  entry('doc', '[NAME] [flags]', "Show a module's arguments, results and examples"),
+  entry('module', 'NAME [ARGS_FILE]', 'Run one module on JSON arguments from a file or standard input'),
+  entry('sandbox', '[flags] [-- COMMAND...]', 'Start a throwaway cluster'),
+  entry('wrap', 'COMMAND...', "Run real Ansible with playshift's modules"),
+  entry('env', '[flags]', "Print the exports that make real Ansible use playshift's modules"),
+  entry('install', 'DIR', "Copy the standalone modules into a folder, such as a project's library/"),
+]);

@@ -1,0 +1,60 @@
+import type { Environment } from '../../modules/sdk/module.ts';
+import type { Session } from '../../modules/sdk/session.ts';
+import type { Value } from '../../modules/values/value.ts';
+
+/** Where templates get their variables. Values come unrendered. */
+export interface Variables {
+  get(name: string): Value | undefined;
+  names(): Iterable<string>;
+}
+
+/** What the runner gives the template engine for one task on one host. */
+export interface TemplateSurroundings {
+  readonly variables: Variables;
+  /** Folders in which a relative file is sought, first to last: `ansible_search_path`. */
+  readonly searchPath: readonly string[];
+  /** The playbook's folder. */
+  readonly baseDirectory: string;
+  /** The runner's own environment, without the task's `environment`. */
+  readonly env: Environment;
+  readonly signal: AbortSignal;
+  readonly session: Session;
+  /** ALLOW_BROKEN_CONDITIONALS */
+  readonly allowBrokenConditionals: boolean;
+  /** Finds plugins that playshift lacks. */
+  readonly foreignPlugins?: ForeignPlugins | undefined;
+  /** A file's bytes, decrypted if it is a vault. */
+  readFile(path: string): Buffer;
+  warn(message: string): void;
+}
+
+/** The engine, as a filter, test or lookup sees it. */
+export interface PluginContext {
+  readonly surroundings: TemplateSurroundings;
+  /** A variable, fully rendered. */
+  variable(name: string): Promise<Value | undefined>;
+  callFilter(name: string, input: Value, args: Value[], named: Named): Value | Promise<Value>;
+  callTest(name: string, input: Value, args: Value[], named: Named): boolean | Promise<boolean>;
+}
+
+export type Named = ReadonlyMap<string, Value>;
+
+/**
+ * A filter. Its input and arguments are fully rendered and hold nothing undefined, unless it says `takesUndefined`.
+ * It throws an `InputError` with the cause; the engine adds the filter's name and the place.
+ */
+export interface Filter<Result = Value> {
+  (input: Value, args: Value[], named: Named, context: PluginContext): Result | Promise<Result>;
+  takesUndefined?: boolean;
+}
+
+export type Test = Filter<boolean>;
+
+/** A lookup gives a list. The engine handles `wantlist` and `errors`. */
+export type Lookup = (terms: Value[], named: Named, context: PluginContext) => Value[] | Promise<Value[]>;
+
+export interface ForeignPlugins {
+  filter(name: string): Promise<Filter | undefined>;
+  test(name: string): Promise<Test | undefined>;
+  lookup(name: string): Promise<Lookup | undefined>;
+}

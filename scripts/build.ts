@@ -1,0 +1,12 @@
+import { rmSync } from 'node:fs';
+import { bundleCommand, bundleModules } from './build/bundle.ts';
+import { readModules } from './build/schemas.ts';
+import { generateCatalog, generateSpecs } from './build/specs.ts';
+import { generateYamlParser } from './build/yaml-parser.ts';
+
+const modules = readModules();
+generateYamlParser();
+generateSpecs(modules);
+generateCatalog(modules);
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([bundleCommand(), bundleModules(modules)]);
