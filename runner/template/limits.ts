@@ -1,0 +1,28 @@
+import { InputError } from '../../modules/values/place.ts';
+
+/** The most items in a range, or in a list made by repeating or joining lists. */
+export const MAX_ITEMS = 5_000_000;
+/** The most characters in a text that a template builds. */
+export const MAX_TEXT_LENGTH = 128 * 1024 * 1024;
+/** The most bits in an integer that a template computes. */
+export const MAX_INTEGER_BITS = 1_000_000;
+/** How deep statements and brackets may nest in one template. */
+export const MAX_SYNTAX_DEPTH = 100;
+/** How deep macros, recursive loops, includes and variables that use variables may nest. */
+export const MAX_CALL_DEPTH = 200;
+
+export function checkItemCount(count: number): void {
+  if (count > MAX_ITEMS) throw new InputError(`the result would have more than the limit of ${MAX_ITEMS} items`);
+}
+
+export function checkTextLength(length: number): void {
+  if (length > MAX_TEXT_LENGTH) {
+    throw new InputError(`the result would be longer than the limit of ${MAX_TEXT_LENGTH} characters`);
+  }
+}
+
+export function checkIntegerBits(bits: number): void {
+  if (bits > MAX_INTEGER_BITS) {
+    throw new InputError(`the result would be an integer of more than the limit of ${MAX_INTEGER_BITS} bits`);
+  }
+}

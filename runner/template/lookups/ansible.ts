@@ -1,0 +1,3 @@
+import type { Lookup } from '../plugins.ts';
+
+export const lookups: Readonly<Record<string, Lookup>> = {};

@@ -1,0 +1,3 @@
+import type { Test } from '../plugins.ts';
+
+export const tests: Readonly<Record<string, Test>> = {};
