@@ -24,6 +24,11 @@ export function resolvePlain(text: string, dates = true): Value {
   return (dates ? readTimestamp(text) : undefined) ?? text;
 }
 
+/** Whether a text, written without quotes, is read back as text. */
+export function readsAsText(text: string): boolean {
+  return text !== '=' && text !== '<<' && !INT.test(text) && resolvePlain(text) === text;
+}
+
 /** Readers for `!!int` and its like. Each gives `undefined` for text that is not of its type. */
 export const SCALAR_TAGS: ReadonlyMap<string, (text: string) => Value | undefined> = new Map(
   Object.entries({
