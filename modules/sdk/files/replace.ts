@@ -1,0 +1,135 @@
+import {
+  chmodSync,
+  chownSync,
+  closeSync,
+  constants,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf } from '../../values/place.ts';
+import { ModuleFailure } from '../module.ts';
+import { type FileAttributes, type FileContext, setAttributes } from './attributes.ts';
+import { PERMISSION_BITS } from './mode.ts';
+import { readContext, writeContext } from './selinux.ts';
+import { canAccess, errorCode, realPath, statusOf } from './status.ts';
+import { randomName } from './temporary.ts';
+
+/** Text, bytes, or the path of a file that holds them. */
+export type Content = string | Uint8Array | { readonly from: string };
+
+/** Why a rename fails on a file that can still be written, such as one mounted into a container. */
+const NOT_REPLACEABLE = new Set(['EPERM', 'EACCES', 'EBUSY', 'ETXTBSY', 'EXDEV', 'EROFS']);
+const CHUNK_BYTES = 1 << 18;
+
+/**
+ * Writes a file so that a reader sees all of the old content or all of the new. It keeps its mode and owner unless
+ * `wanted` has others, and has them before it appears. A link is written through unless `follow` is false.
+ * Nothing happens in check mode.
+ */
+export function replaceFile(
+  path: string,
+  content: Content,
+  wanted: FileAttributes,
+  context: FileContext,
+  follow = true,
+): void {
+  if (context.checkMode) return;
+  const target = follow ? realPath(path) : path;
+  const staged = join(dirname(target), `.playshift-${randomName()}`);
+  const { mode, owner, group } = wanted;
+  try {
+    write(staged, content, 'wx', 0o600);
+    inherit(staged, target, context);
+    setAttributes(staged, { mode, owner, group }, context);
+    renameSync(staged, target);
+  } catch (error) {
+    if (canAccess(staged)) rmSync(staged);
+    if (error instanceof ModuleFailure) throw error;
+    if (!wanted.unsafe_writes || !NOT_REPLACEABLE.has(errorCode(error))) throw explain(error, target);
+    write(target, content, 'w', 0o666);
+    setAttributes(target, { mode, owner, group }, context);
+  }
+  setAttributes(target, { ...wanted, mode: undefined }, context);
+}
+
+/** Copies a file to `PATH.PID.YYYY-MM-DD@HH:MM:SS~`, with its mode, owner and times. Gives that name. */
+export function backUp(path: string): string {
+  const status = statSync(path);
+  const now = new Date();
+  const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
+  const stamp = local.toISOString().slice(0, 19).replace('T', '@');
+  // One process can back a file up twice in a second.
+  let number = process.pid;
+  while (statusOf(`${path}.${number}.${stamp}~`)) number++;
+  const backup = `${path}.${number}.${stamp}~`;
+  write(backup, { from: path }, 'wx', 0o600);
+  copyOwnerAndMode(backup, status);
+  utimesSync(backup, status.atimeMs / 1000, status.mtimeMs / 1000);
+  return backup;
+}
+
+/** A file's bytes, piece by piece. Each piece is valid until the next is asked for. */
+export function* readChunks(path: string): Generator<Buffer> {
+  const descriptor = openSync(path, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function chunksOf(content: Content): Iterable<string | Uint8Array> {
+  return typeof content === 'object' && 'from' in content ? readChunks(content.from) : [content];
+}
+
+function write(path: string, content: Content, flag: string, mode: number): void {
+  const descriptor = openSync(path, flag, mode);
+  try {
+    for (const chunk of chunksOf(content)) writeFileSync(descriptor, chunk);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function inherit(staged: string, target: string, { env }: FileContext): void {
+  const previous = statusOf(target);
+  if (!previous || previous.isSymbolicLink()) {
+    chmodSync(staged, 0o666 & ~process.umask());
+    return;
+  }
+  copyOwnerAndMode(staged, previous);
+  const context = readContext(target, env);
+  if (context && context.join() !== readContext(staged, env)?.join()) writeContext(staged, context, env);
+}
+
+function copyOwnerAndMode(path: string, { uid, gid, mode }: Stats): void {
+  for (const [user, group] of [
+    [-1, gid],
+    [uid, -1],
+  ] as const) {
+    try {
+      chownSync(path, user, group);
+    } catch (error) {
+      // Only root may give a file away.
+      if (errorCode(error) !== 'EPERM') throw error;
+    }
+  }
+  chmodSync(path, mode & PERMISSION_BITS);
+}
+
+function explain(error: unknown, target: string): ModuleFailure {
+  const folder = dirname(target);
+  if (!canAccess(folder)) return new ModuleFailure(`Destination directory ${folder} does not exist`);
+  if (!canAccess(folder, constants.W_OK)) return new ModuleFailure(`Destination ${folder} not writable`);
+  return new ModuleFailure(`Could not replace ${target}: ${messageOf(error)}`);
+}
