@@ -1,9 +1,34 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+
+const CLUSTER_TESTS = 'test/**/*.cluster.test.ts';
+
+const EVERY_PROJECT = {
+  setupFiles: ['test/support/setup/isolate.ts'],
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+};
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    globalSetup: ['test/support/setup/home.ts'],
+    projects: [
+      {
+        test: {
+          ...EVERY_PROJECT,
+          name: 'local',
+          include: ['test/**/*.test.ts'],
+          exclude: [...configDefaults.exclude, CLUSTER_TESTS],
+        },
+      },
+      // One sandbox serves all of these, and starts only if one of them is run.
+      {
+        test: {
+          ...EVERY_PROJECT,
+          name: 'cluster',
+          include: [CLUSTER_TESTS],
+          globalSetup: ['test/support/setup/sandbox.ts'],
+        },
+      },
+    ],
   },
 });

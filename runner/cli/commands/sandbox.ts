@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { messageOf } from '../../../modules/values/place.ts';
+import { type Sandbox, startSandbox } from '../../sandbox/sandbox.ts';
+import type { Command } from '../command.ts';
+import { exitCodeFor, Interruption, interruptibly } from '../interruption.ts';
+
+const NOT_RUNNABLE = 127;
+
+const command: Command = {
+  flags: {
+    'no-kubelet': { type: 'boolean', describe: 'Leave pods pending: no Node, and nothing binds or readies them' },
+  },
+  words: [0, Number.POSITIVE_INFINITY],
+  wrapsCommand: true,
+  run: ({ words: [program, ...args], flag }) =>
+    interruptibly(async (signal) => {
+      const sandbox = await startSandbox({ kubelet: !flag('no-kubelet'), signal });
+      try {
+        return await (program === undefined ? stay(sandbox, signal) : runInside(sandbox, program, args, signal));
+      } finally {
+        await sandbox.stop();
+      }
+    }),
+};
+
+export default command;
+
+async function stay(sandbox: Sandbox, signal: AbortSignal): Promise<number> {
+  process.stderr.write('sandbox: paste these lines into another shell. Ctrl-C here removes the cluster.\n');
+  process.stdout.write(`unset $(env | sed -n 's/^\\(K8S_AUTH_[A-Za-z0-9_]*\\)=.*/\\1/p') KUBECONFIG\n`);
+  for (const [name, value = ''] of Object.entries(sandbox.environment({}, { allowLoopback: true }))) {
+    process.stdout.write(`export ${name}='${value.replaceAll("'", "'\\''")}'\n`);
+  }
+  await once(sandbox.ended, 'abort', { signal });
+  throw sandbox.ended.reason;
+}
+
+async function runInside(sandbox: Sandbox, program: string, args: string[], signal: AbortSignal): Promise<number> {
+  const child = spawn(program, args, {
+    stdio: 'inherit',
+    env: sandbox.environment(process.env, { allowLoopback: true }),
+  });
+  signal.addEventListener('abort', () => {
+    const received = signal.reason instanceof Interruption ? signal.reason.signal : 'SIGTERM';
+    // A terminal has already sent its Ctrl-C to the command.
+    if (received !== 'SIGINT' || !process.stdin.isTTY) child.kill(received);
+  });
+  try {
+    await once(child, 'exit');
+  } catch (error) {
+    process.stderr.write(`playshift: cannot run '${program}': ${messageOf(error)}\n`);
+    return NOT_RUNNABLE;
+  }
+  if (sandbox.ended.aborted) process.stderr.write(`sandbox: ${messageOf(sandbox.ended.reason)}\n`);
+  return child.signalCode ? exitCodeFor(child.signalCode) : Number(child.exitCode);
+}

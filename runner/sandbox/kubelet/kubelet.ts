@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Api } from '../api.ts';
+import type { ControlPlane } from '../control-plane.ts';
+import { NODE_NAME, registerNode } from './node.ts';
+import type { Node, Pod } from './objects.ts';
+import { obstacle } from './placement.ts';
+import { condition, isSettled, podStatus } from './pod-status.ts';
+
+const RETRY_MILLISECONDS = 1000;
+
+/** Stands in for the scheduler and one kubelet until `signal` is aborted. It runs nothing. */
+export async function startKubelet(plane: ControlPlane, signal: AbortSignal): Promise<void> {
+  await registerNode(plane, signal);
+  const kubelet = new Kubelet(plane.api, signal);
+  void kubelet.follow<Pod>('/api/v1/pods', (pod, deleted) => kubelet.notice(pod, deleted));
+  void kubelet.follow<Node>('/api/v1/nodes', () => kubelet.reconsiderUnbound());
+}
+
+class Kubelet {
+  /** The latest state of each pod that is yet to be looked at, by UID. */
+  private readonly queue = new Map<string, Pod>();
+  private readonly unbound = new Map<string, Pod>();
+  private working = false;
+  private addresses = 0;
+
+  constructor(
+    private readonly api: Api,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Each new watch starts with every object that exists, so one that breaks loses nothing. */
+  async follow<Item>(path: string, onEvent: (item: Item, deleted: boolean) => void): Promise<void> {
+    while (!this.signal.aborted) {
+      try {
+        for await (const { type, object } of this.api.watch<Item>(path)) {
+          if (type !== 'ERROR') onEvent(object, type === 'DELETED');
+        }
+      } catch {
+        await this.pause();
+      }
+    }
+  }
+
+  notice(pod: Pod, deleted: boolean): void {
+    const { uid } = pod.metadata;
+    if (deleted || pod.spec.nodeName) this.unbound.delete(uid);
+    else this.unbound.set(uid, pod);
+    if (deleted) this.queue.delete(uid);
+    else this.enqueue(pod);
+  }
+
+  reconsiderUnbound(): void {
+    for (const pod of this.unbound.values()) this.enqueue(pod);
+  }
+
+  private enqueue(pod: Pod): void {
+    this.queue.set(pod.metadata.uid, pod);
+    if (!this.working) void this.work();
+  }
+
+  private async work(): Promise<void> {
+    this.working = true;
+    for (const [uid, pod] of this.queue) {
+      if (this.signal.aborted) return;
+      this.queue.delete(uid);
+      await this.advance(pod).catch((error: unknown) => {
+        // A pod that is gone or has changed has an event on its way.
+        if (![404, 409].includes(Reflect.get(Object(error), 'status'))) void this.retry(pod);
+      });
+    }
+    this.working = false;
+  }
+
+  private async retry(pod: Pod): Promise<void> {
+    await this.pause();
+    if (!this.queue.has(pod.metadata.uid)) this.enqueue(pod);
+  }
+
+  private pause(): Promise<void> {
+    return sleep(RETRY_MILLISECONDS, undefined, { ref: false });
+  }
+
+  /** Takes a pod one step on. The write causes the event for the next step. */
+  private async advance(pod: Pod): Promise<void> {
+    const { uid, deletionGracePeriodSeconds: grace } = pod.metadata;
+    if (!pod.spec.nodeName) return grace === undefined ? this.schedule(pod) : undefined;
+    if (pod.spec.nodeName !== NODE_NAME || grace === 0) return;
+    if (grace) await this.api.send('DELETE', pathOf(pod), { gracePeriodSeconds: 0, preconditions: { uid } });
+    else if (!isSettled(pod)) await this.report(pod, podStatus(pod, pod.status.podIP ?? this.nextAddress()));
+  }
+
+  private async schedule(pod: Pod): Promise<void> {
+    const { metadata, spec, status } = pod;
+    if (spec.schedulerName !== 'default-scheduler' || spec.schedulingGates?.length) return;
+    // The node is read afresh: a cordon counts from the moment it was answered, not from when a watch shows it.
+    const reason = obstacle(pod, await this.api.send<Node>('GET', `/api/v1/nodes/${NODE_NAME}`));
+    const message = `0/1 nodes are available: ${reason}.`;
+    if (!reason) {
+      const binding = { metadata: { name: metadata.name, uid: metadata.uid }, target: { name: NODE_NAME } };
+      await this.api.send('POST', `${pathOf(pod)}/binding`, binding);
+    } else if (!status.conditions?.some((known) => known.message === message)) {
+      await this.report(pod, { conditions: [{ ...condition('PodScheduled', false, 'Unschedulable'), message }] });
+    }
+  }
+
+  private async report(pod: Pod, status: object): Promise<void> {
+    const { resourceVersion } = pod.metadata;
+    await this.api.send('PATCH', `${pathOf(pod)}/status`, { metadata: { resourceVersion }, status });
+  }
+
+  /** From the range that RFC 2544 reserves for tests, so that it is no real pod's address. */
+  private nextAddress(): string {
+    this.addresses++;
+    return `198.18.${(this.addresses >> 8) & 255}.${this.addresses & 255}`;
+  }
+}
+
+function pathOf({ metadata }: Pod): string {
+  return `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
+}
