@@ -43,7 +43,7 @@ function quoteAscii(text: string): string {
   return JSON.stringify(text).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-function compareKeys(left: Value, right: Value): number {
+export function compareKeys(left: Value, right: Value): number {
   const [a, b] = [numericValue(left), numericValue(right)];
   return a !== undefined && b !== undefined ? Number(a) - Number(b) : compareText(jsonKey(left), jsonKey(right));
 }

@@ -1,0 +1,110 @@
+import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import type { ModuleContext } from '../../sdk/module.ts';
+import type { Session } from '../../sdk/session.ts';
+import type { Json } from '../../values/json.ts';
+import { parseJson } from '../../values/json-parse.ts';
+import { type Connection, type ConnectionArguments, resolveConnection } from './connection.ts';
+import { Discovery, type Fetch } from './discovery.ts';
+import { UnknownKindError } from './errors.ts';
+import { type ApiRequest, perform, type Query, queryString, readText } from './request.ts';
+import { Resource } from './resource.ts';
+import { guardSandbox } from './sandbox-guard.ts';
+import { type SocketOptions, Transport } from './transport.ts';
+
+/** One kind on one cluster. */
+export type Api = Resource<Cluster>;
+
+/** What tasks with the same connection share. Objects are never kept. */
+interface Link {
+  readonly transport: Transport;
+  readonly discovery: Discovery;
+}
+
+/** The cluster that a task's arguments and environment name. Nothing is sent until it is used. */
+export function connect(args: ConnectionArguments, context: ModuleContext): Cluster {
+  const connection = resolveConnection(args, context);
+  guardSandbox(connection, context.env);
+  // Each request in flight listens for the task's end.
+  setMaxListeners(0, context.signal);
+  const links = context.session.shared(openLinks);
+  const identity = JSON.stringify(connection);
+  const link = links.get(identity) ?? { transport: new Transport(connection), discovery: new Discovery() };
+  links.set(identity, link);
+  return new Cluster(link.transport, link.discovery, context);
+}
+
+/** An API server, as one task sees it. */
+export class Cluster {
+  readonly connection: Connection;
+  /** The context's namespace, or `default`. */
+  readonly namespace: string;
+
+  constructor(
+    private readonly transport: Transport,
+    readonly discovery: Discovery,
+    readonly context: ModuleContext,
+  ) {
+    this.connection = transport.connection;
+    this.namespace = this.connection.namespace;
+  }
+
+  /** A kind of an API version or, without one, a kind as oc takes it: `dc`, `configmaps`, `deployment.apps`. */
+  async api(kind: string, apiVersion?: string): Promise<Api> {
+    const api = await this.findApi(kind, apiVersion);
+    if (api) return api;
+    throw unknownKind(kind, apiVersion);
+  }
+
+  /** As `api`, but gives nothing if the cluster lacks the kind. */
+  async findApi(kind: string, apiVersion?: string): Promise<Api | undefined> {
+    const { discovery, request } = this;
+    const type = await (apiVersion ? discovery.find(request, kind, apiVersion) : discovery.findNamed(request, kind));
+    return type && new Resource(this, type);
+  }
+
+  forgetKinds(): void {
+    this.discovery.forget();
+  }
+
+  /** Any request whose answer is JSON. */
+  readonly request: Fetch = async (request): Promise<Json> => {
+    const text = await perform(this.transport, request, this.context, readText);
+    try {
+      return parseJson(text);
+    } catch {
+      throw new Error(`${this.connection.server} did not answer ${request.path} with JSON. Is it an API server?`);
+    }
+  };
+
+  text(request: ApiRequest): Promise<string> {
+    return perform(this.transport, { accept: '*/*', ...request }, this.context, readText);
+  }
+
+  /** A successful response whose body is still to be read. */
+  stream(request: ApiRequest): Promise<IncomingMessage> {
+    return perform(this.transport, request, this.context, (response) => response);
+  }
+
+  /** The arguments of `new WebSocket(url, protocols, options)`. */
+  async webSocket(path: string, query?: Query): Promise<{ url: string; options: SocketOptions }> {
+    const url = this.connection.server.replace(/^http/, 'ws') + path + queryString(query);
+    return { url, options: await this.transport.socketOptions(this.context.signal) };
+  }
+}
+
+export function unknownKind(kind: string, apiVersion: string | undefined): UnknownKindError {
+  return new UnknownKindError(
+    apiVersion
+      ? `Failed to find exact match for ${apiVersion}.${kind} by [kind, name, singularName, shortNames]`
+      : `the server doesn't have a resource type "${kind}"`,
+  );
+}
+
+function openLinks(session: Session): Map<string, Link> {
+  const links = new Map<string, Link>();
+  session.onClose(async () => {
+    for (const { transport } of links.values()) await transport.close();
+  });
+  return links;
+}

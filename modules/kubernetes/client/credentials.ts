@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../../values/place.ts';
+import type { Login } from './connection.ts';
+import { type Credential, runExecPlugin } from './exec-plugin.ts';
+
+/** The credential for each request: fixed, read from a file that may be rotated, or from a plugin until it expires. */
+export class Credentials {
+  private issued: Credential | undefined;
+  private pending: Promise<Credential> | undefined;
+
+  constructor(private readonly login: Login) {}
+
+  async current(signal: AbortSignal): Promise<Credential> {
+    const { token, tokenFile, cert, key, exec } = this.login;
+    if (tokenFile || token || !exec) {
+      return { token: tokenFile ? readToken(tokenFile) : token?.trim(), cert, key, expires: Infinity };
+    }
+    if (!this.issued || this.issued.expires <= Date.now()) {
+      this.pending ??= runExecPlugin(exec, signal).finally(() => {
+        this.pending = undefined;
+      });
+      this.issued = await this.pending;
+    }
+    return this.issued.cert ? this.issued : { ...this.issued, cert, key };
+  }
+
+  /** Drops a credential that the server refused. Says whether another can be had. */
+  renew(): boolean {
+    this.issued = undefined;
+    return Boolean(this.login.exec || this.login.tokenFile);
+  }
+}
+
+function readToken(path: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch (error) {
+    throw new Error(`Could not read the token file: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,123 @@
+import type { IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ModuleContext } from '../../sdk/module.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import { stringifyJson } from '../../values/json-dump.ts';
+import { messageOf } from '../../values/place.ts';
+import { ApiError, ConnectionError, hasStatus } from './errors.ts';
+import { textAt } from './object.ts';
+import { redactMessage } from './redact.ts';
+import { mayHaveLanded, retryDelay } from './retry.ts';
+import type { Exchange, Transport } from './transport.ts';
+
+export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
+
+export interface ApiRequest {
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  readonly path: string;
+  readonly query?: Query | undefined;
+  readonly body?: Json | undefined;
+  readonly contentType?: string | undefined;
+  readonly accept?: string | undefined;
+  /** How an error starts, such as `Failed to read the log of Pod shop/web`. */
+  readonly what?: string | undefined;
+  /** `false` for one try only. */
+  readonly retry?: boolean | undefined;
+  /** The longest silence, or 0 for no limit. */
+  readonly stallMs?: number | undefined;
+  /** Replaces the task's signal. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+// A write may wait 30 s for an admission webhook.
+const [READ_STALL_MS, WRITE_STALL_MS] = [10_000, 35_000];
+
+/** Sends a request until `read` has its answer or the retries run out. In check mode every write is a dry run. */
+export async function perform<Answer>(
+  transport: Transport,
+  request: ApiRequest,
+  context: ModuleContext,
+  read: (response: IncomingMessage) => Answer | Promise<Answer>,
+): Promise<Answer> {
+  const exchange = prepare(request, context);
+  const { what = `Failed to ${exchange.method} ${request.path}` } = request;
+  const started = Date.now();
+  let [repeated, renewed, stalls] = [false, false, 0];
+  for (let attempt = 0; ; attempt++) {
+    const options = await transport.socketOptions(exchange.signal);
+    let failure: ApiError | ConnectionError;
+    try {
+      const response = await transport.send({ ...exchange, stallMs: exchange.stallMs * (stalls + 1) }, options);
+      if ((response.statusCode ?? 0) < 300) return await read(response);
+      failure = refusal(what, request, response, await readText(response));
+      failure.repeated = repeated;
+    } catch (error) {
+      const code = error instanceof Error && 'code' in error ? String(error.code) : undefined;
+      const cause = `${messageOf(error)}${code && !messageOf(error).includes(code) ? ` (${code})` : ''}`;
+      failure = new ConnectionError(`${what}: the connection to ${transport.connection.server} failed: ${cause}`, code);
+      if (code === 'ESTALLED') stalls++;
+    }
+    if (hasStatus(failure, 401) && !renewed && transport.credentials.renew()) {
+      renewed = true;
+      continue;
+    }
+    const delay = retryDelay(failure, { attempt, stalls, elapsedMs: Date.now() - started, reached: transport.reached });
+    if (delay === undefined || request.retry === false || exchange.signal.aborted) throw failure;
+    repeated ||= mayHaveLanded(failure);
+    if (delay > 500) context.progress?.(`${failure.message}; trying again`);
+    await sleep(delay, undefined, { signal: exchange.signal });
+  }
+}
+
+export function readText(response: IncomingMessage): Promise<string> {
+  // Events cost much less than `stream/consumers` does, and this runs for every object.
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    response.on('data', (chunk: Buffer) => chunks.push(chunk));
+    response.on('error', reject).on('end', () => resolve(Buffer.concat(chunks).toString()));
+  });
+}
+
+/** `?a=1&b=2`, or nothing. A list repeats its name. */
+export function queryString(query: Query = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined ? [] : [value].flat().map((item) => `${name}=${encodeURIComponent(item)}`),
+  );
+  return pairs.length > 0 ? `?${pairs.join('&')}` : '';
+}
+
+function prepare(request: ApiRequest, { checkMode, env, signal }: ModuleContext): Exchange {
+  const { method = 'GET', accept = 'application/json', contentType = 'application/json' } = request;
+  const dryRun = checkMode && method !== 'GET';
+  // The server ignores the query of a DELETE that has a body.
+  const body =
+    dryRun && method === 'DELETE' && isJsonObject(request.body) ? { ...request.body, dryRun: ['All'] } : request.body;
+  const stallMs = Number(env.PLAYSHIFT_REQUEST_TIMEOUT) * 1000 || (method === 'GET' ? READ_STALL_MS : WRITE_STALL_MS);
+  return {
+    method,
+    path: request.path + queryString(dryRun ? { ...request.query, dryRun: 'All' } : request.query),
+    headers: { Accept: accept, ...(body !== undefined && { 'Content-Type': contentType }) },
+    body: body === undefined ? undefined : stringifyJson(body),
+    stallMs: request.stallMs ?? stallMs,
+    signal: request.signal ?? signal,
+  };
+}
+
+function refusal(what: string, request: ApiRequest, response: IncomingMessage, text: string): ApiError {
+  const status = parseStatus(text);
+  const message = textAt(status, 'message');
+  if (message && /\/secrets(?:\/|$)/.test(request.path)) status.message = redactMessage(message, request.body);
+  const retryAfter = response.headers['retry-after'] ?? '';
+  const seconds = Number(retryAfter) || (Date.parse(retryAfter) - Date.now()) / 1000;
+  return new ApiError(what, response.statusCode ?? 0, status, seconds > 0 ? seconds : undefined);
+}
+
+function parseStatus(text: string): JsonObject {
+  try {
+    const status: Json = JSON.parse(text);
+    if (isJsonObject(status)) return status;
+  } catch {
+    // A proxy or load balancer answers in prose.
+  }
+  return { message: text.trim().slice(0, 300) };
+}

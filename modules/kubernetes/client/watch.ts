@@ -1,0 +1,34 @@
+import { createInterface } from 'node:readline';
+import { parseJson } from '../../values/json-parse.ts';
+import type { Api } from './cluster.ts';
+import { ApiError } from './errors.ts';
+import { isKubeObject, type KubeObject, numberAt, objectAt, textAt } from './object.ts';
+import type { Selection } from './resource.ts';
+
+export interface WatchEvent {
+  /** ADDED, MODIFIED or DELETED. */
+  readonly type: string;
+  readonly object: KubeObject;
+}
+
+/** The changes after `resourceVersion`, from one request. It ends or throws when the stream does, or on `signal`. */
+export async function* watch(
+  api: Api,
+  selection: Selection,
+  resourceVersion: string | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<WatchEvent> {
+  const what = `Failed to watch ${api.type.kind}`;
+  const request = api.selecting(selection, { watch: true, resourceVersion });
+  const response = await api.cluster.stream({ ...request, what, signal, stallMs: 0, retry: false });
+  try {
+    for await (const line of createInterface({ input: response })) {
+      const event = parseJson(line);
+      const [type = '', object] = [textAt(event, 'type'), objectAt(event, 'object')];
+      if (type === 'ERROR') throw new ApiError(what, numberAt(object, 'code') ?? 500, object);
+      if (isKubeObject(object)) yield { type, object };
+    }
+  } finally {
+    response.on('error', () => {}).destroy();
+  }
+}

@@ -1,0 +1,43 @@
+import type { JsonObject } from '../../values/json.ts';
+import type { Api } from '../client/cluster.ts';
+import { hasStatus } from '../client/errors.ts';
+import { type KubeObject, objectAt, type Target } from '../client/object.ts';
+import { noteDeleted } from './expected.ts';
+import type { Outcome } from './outcome.ts';
+import { MAX_CONFLICTS, pauseAfterConflict } from './update.ts';
+
+export interface Deletion extends Outcome {
+  /** The server's answer: a Status, or the object while it lingers. */
+  readonly answer?: KubeObject;
+}
+
+/** Deletes an object if it exists. `options` is Kubernetes's DeleteOptions. */
+export async function deleteObject(api: Api, target: Target, options: JsonObject = {}): Promise<Deletion> {
+  const live = await api.get(target);
+  return live ? deleteExisting(api, live, options) : { changed: false, before: undefined, after: undefined };
+}
+
+/** Deletes the object that was read, and never a newer one of the same name. */
+export async function deleteExisting(api: Api, live: KubeObject, options: JsonObject = {}): Promise<Deletion> {
+  const { uid, deletionTimestamp, deletionGracePeriodSeconds } = live.metadata;
+  const gone = { before: live, after: undefined };
+  const hastened = Number(options.gracePeriodSeconds) < Number(deletionGracePeriodSeconds);
+  if (deletionTimestamp && !hastened) return { ...gone, changed: false, answer: live };
+  const asked = objectAt(options, 'preconditions');
+  const body = { ...options, preconditions: { uid, ...asked } };
+  let repeated = false;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const answer = await api.delete(live.metadata, body);
+      noteDeleted(api.cluster, live);
+      return { ...gone, changed: true, answer };
+    } catch (error) {
+      if (!hasStatus(error, 404, 409)) throw error;
+      repeated ||= error.repeated;
+      const now = await api.get(live.metadata);
+      if (!now || now.metadata.uid !== uid) return { ...gone, changed: repeated };
+      if (Object.keys(asked).length > 0 || attempt >= MAX_CONFLICTS) throw error;
+    }
+    await pauseAfterConflict(api, attempt);
+  }
+}

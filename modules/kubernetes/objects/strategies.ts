@@ -1,0 +1,102 @@
+import type { Api } from '../client/cluster.ts';
+import type { ResourceType } from '../client/discovery.ts';
+import { hasStatus } from '../client/errors.ts';
+import type { KubeObject } from '../client/object.ts';
+import type { CallOptions } from '../client/resource.ts';
+import { same } from './compare.ts';
+import { foldStringData, withMetadata, writableContent } from './content.ts';
+import { applyTo, recordApplied } from './last-applied.ts';
+import { mergeObject, rootOf } from './merge.ts';
+import { isAlreadyApplied } from './ownership.ts';
+import { strategicPatch } from './strategic.ts';
+import { atVersion, patchTo, type Round } from './update.ts';
+
+/** A way to bring an object to its definition. Each writes only where it cannot prove that nothing would change. */
+export interface Strategy {
+  create(api: Api, definition: KubeObject, options: CallOptions): Promise<KubeObject>;
+  update(api: Api, definition: KubeObject, round: Round, options: CallOptions): Promise<KubeObject>;
+  /** Who owns a field is part of what this strategy stores. */
+  readonly tracksOwnership?: boolean;
+}
+
+export type MergeType = 'strategic-merge' | 'merge';
+
+/** A precondition keeps other people's writes out of `changed`. On a busy object, getting through matters more. */
+const GUARDED_ATTEMPTS = 3;
+const REVISION = 'deployment.kubernetes.io/revision';
+const refusesStrategicMerge = new WeakSet<ResourceType>();
+
+const post: Strategy['create'] = (api, definition, options) => api.create(definition, options);
+
+/** Merges the definition in, with the first type of patch that the kind takes. */
+export function patching(mergeTypes: readonly MergeType[] = ['strategic-merge', 'merge']): Strategy {
+  return {
+    create: post,
+    async update(api, definition, round, options) {
+      const [first = 'merge', ...others] = mergeTypes;
+      const next = (): Promise<KubeObject> => patching(others).update(api, definition, round, options);
+      const strategic = first === 'strategic-merge';
+      if (strategic && others.length > 0 && refusesStrategicMerge.has(api.type)) return next();
+      const { live, attempt } = round;
+      const root = rootOf(api.type, strategic);
+      if (same(live, mergeObject(live, writableContent(definition, api.type), root))) return live;
+      const patch = strategic ? strategicPatch(live, definition, root) : definition;
+      const guarded = attempt < GUARDED_ATTEMPTS || !same(patch, definition);
+      const body = guarded ? atVersion(patch, live.metadata.resourceVersion) : patch;
+      try {
+        return await api.patch(live.metadata, { type: first, body }, options);
+      } catch (error) {
+        if (!hasStatus(error, 415) || others.length === 0) throw error;
+        if (strategic) refusesStrategicMerge.add(api.type);
+        return next();
+      }
+    },
+  };
+}
+
+/** Replaces the whole object. */
+export const replacing: Strategy = {
+  create: post,
+  async update(api, definition, { live }, options) {
+    // The Deployment controller would put its annotation straight back, and every run would be a change.
+    const revision = live.metadata.annotations?.[REVISION];
+    const annotations = revision ? { [REVISION]: revision, ...definition.metadata.annotations } : undefined;
+    const desired = annotations ? withMetadata(definition, { annotations }) : definition;
+    const [stored, wanted] = [live, withMetadata(desired, { uid: desired.metadata.uid ?? live.metadata.uid })];
+    if (same(writableContent(stored, api.type), writableContent(wanted, api.type))) return live;
+    return api.replace(atVersion(desired, live.metadata.resourceVersion), options);
+  },
+};
+
+/** As `kubectl apply`: also removes what the previous definition had and this one lacks. */
+export const applying: Strategy = {
+  create: (api, definition, options) => api.create(recordApplied(definition), options),
+  async update(api, definition, { live }, options) {
+    const wanted = applyTo(live, definition, api.type);
+    if (same(live, wanted)) return live;
+    const { resourceVersion = live.metadata.resourceVersion } = definition.metadata;
+    return patchTo(api, withMetadata(live, { resourceVersion }), atVersion(wanted, resourceVersion), options);
+  },
+};
+
+/** As `kubectl apply --server-side`. */
+export function applyingOnServer(fieldManager: string, force: boolean): Strategy {
+  const send: Strategy['create'] = (api, definition, { query }) => {
+    // The server tracks who owns `data`, so a key dropped from `stringData` would stay for ever.
+    const body = foldStringData(definition);
+    return api.patch(definition.metadata, { type: 'apply', body }, { query: { ...query, fieldManager, force } });
+  };
+  return {
+    tracksOwnership: true,
+    create: send,
+    async update(api, definition, { live, attempt }, options) {
+      const desired = writableContent(definition, api.type);
+      if (isAlreadyApplied(live, desired, fieldManager, rootOf(api.type, false))) return live;
+      return send(
+        api,
+        attempt < GUARDED_ATTEMPTS ? atVersion(definition, live.metadata.resourceVersion) : definition,
+        options,
+      );
+    },
+  };
+}

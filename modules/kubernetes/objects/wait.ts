@@ -1,0 +1,90 @@
+import { ModuleFailure } from '../../sdk/module.ts';
+import type { Api } from '../client/cluster.ts';
+import { describeObject, type KubeObject } from '../client/object.ts';
+import { explain } from './explain.ts';
+import { observe, type Subject, type Timing } from './observe.ts';
+import { type Check, Hopeless } from './readiness.ts';
+
+/** A wait that did not end well. `object` is the one that held it up, as last seen. */
+export class WaitFailure extends ModuleFailure {
+  constructor(
+    message: string,
+    readonly object: KubeObject | undefined,
+    duration: number,
+  ) {
+    super(message, { duration });
+  }
+}
+
+interface Obstacle {
+  readonly object?: KubeObject;
+  readonly lack: string;
+  readonly final?: boolean;
+}
+
+/** Waits until an object that has just been read or written passes a check, and gives it as it then is. */
+export async function waitForObject(api: Api, object: KubeObject, check: Check, timing: Timing): Promise<KubeObject> {
+  if (!obstacleAmong([object], check)) return object;
+  const { name, namespace } = object.metadata;
+  const [ready = object] = await waitForAll(api, { name, namespace }, check, timing);
+  return ready;
+}
+
+/** Waits until something matches, and all that matches passes a check. */
+export function waitForAll(api: Api, subject: Subject, check: Check, timing: Timing): Promise<KubeObject[]> {
+  return waitUntil(api, subject, timing, (objects) => obstacleAmong(objects, check));
+}
+
+/** Waits until an object is gone. A newer one of the same name does not count. */
+export async function waitUntilGone(api: Api, { metadata }: KubeObject, timing: Timing): Promise<void> {
+  await waitUntil(api, { name: metadata.name, namespace: metadata.namespace }, timing, (objects) => {
+    const object = objects.find((candidate) => candidate.metadata.uid === metadata.uid);
+    return object && { object, lack: 'it still exists' };
+  });
+}
+
+export function secondsSince(started: number): number {
+  return Math.floor((Date.now() - started) / 1000);
+}
+
+async function waitUntil(
+  api: Api,
+  subject: Subject,
+  timing: Timing,
+  findObstacle: (objects: KubeObject[]) => Obstacle | undefined,
+): Promise<KubeObject[]> {
+  const started = Date.now();
+  let obstacle: Obstacle = { lack: '' };
+  for await (const objects of observe(api, subject, timing)) {
+    const found = findObstacle(objects);
+    if (!found) return objects;
+    if (found.lack !== obstacle.lack) {
+      api.cluster.context.progress?.(
+        `${describeObject(api.type.kind, found.object?.metadata ?? subject)}: ${found.lack}`,
+      );
+    }
+    obstacle = found;
+    if (found.final) break;
+  }
+  const { object, lack, final } = obstacle;
+  const name = object?.metadata.name ?? subject.name;
+  const headline = final ? 'Failed while waiting on resource' : 'Timed out waiting on resource';
+  const reasons = [
+    `"${api.type.kind}"${name ? ` "${name}"` : ''}: ${headline}: ${lack}`,
+    ...(object ? await explain(api.cluster, object) : []),
+  ];
+  throw new WaitFailure(reasons.map((reason) => reason.replace(/\.?$/, '.')).join(' '), object, secondsSince(started));
+}
+
+function obstacleAmong(objects: readonly KubeObject[], check: Check): Obstacle | undefined {
+  for (const object of objects) {
+    try {
+      const lack = check(object);
+      if (lack !== undefined) return { object, lack };
+    } catch (error) {
+      if (!(error instanceof Hopeless)) throw error;
+      return { object, lack: error.message, final: true };
+    }
+  }
+  return objects.length > 0 ? undefined : { lack: 'it does not exist' };
+}
