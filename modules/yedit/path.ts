@@ -81,7 +81,7 @@ function child(holder: Value, step: Step): Value | undefined {
 }
 
 /** The step `80` also finds a key that YAML read as the integer 80. */
-function keyFor(holder: Value, step: string): Value {
+export function keyFor(holder: Value, step: string): Value {
   const numbered = isDict(holder) && !holder.has(step) && /^(?:0|[1-9]\d*)$/.test(step) && holder.has(Number(step));
   return numbered ? Number(step) : step;
 }

@@ -24,12 +24,14 @@ export interface YamlOptions {
   /** Replaces each `!vault` value. Without it, that tag is an error. */
   readonly vault?: (text: string, place: Place) => Value;
   readonly onDuplicateKey?: (key: Value, place: Place) => void;
+  /** Told what each key, value and alias stands for. */
+  readonly onNode?: (event: NodeEvent, value: Value) => void;
 }
 
 /** How many values the aliases of one text may stand for in all. */
 export const MAX_ALIASED_VALUES = 1_000_000;
 
-type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
+export type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
 type Anchored = { readonly value: Value; readonly size: number; readonly height: number };
 
 const COLLECTION_TAGS = new Set(['', '!', '!unsafe', '!!map', '!!seq', '!!set', '!!omap', '!!pairs']);
@@ -80,6 +82,7 @@ export class Composer {
       this.anchors.set(this.anchorName(event), { value, size: this.size - sizeBefore, height: this.deepest - depth });
     }
     this.deepest = Math.max(this.deepest, deepestBefore);
+    this.options.onNode?.(event, value);
     return value;
   }
 
@@ -93,6 +96,7 @@ export class Composer {
       this.fail(`aliases expand to more than the limit of ${MAX_ALIASED_VALUES} values`, offsetOf(event));
     }
     if (this.deepest > MAX_NESTING) this.fail(`aliases nest deeper than ${MAX_NESTING} levels`, offsetOf(event));
+    this.options.onNode?.(event, anchored.value);
     return anchored.value;
   }
 

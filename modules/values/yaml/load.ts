@@ -8,19 +8,23 @@ export const MAX_YAML_LENGTH = 64 * 1024 * 1024;
 
 /** Every document of a YAML 1.1 text. An empty document is `null`. */
 export function loadYamlDocuments(source: Source, options: YamlOptions = {}): Value[] {
-  return new Composer(source, parse(source), options).documents();
+  return new Composer(source, parseYaml(source), options).documents();
 }
 
 /** The one document of a text, or `null`. Empty documents around it do not count. */
 export function loadYaml(source: Source, options: YamlOptions = {}): Value {
-  const documents = loadYamlDocuments(source, options).filter((document) => document !== null);
+  return onlyDocument(loadYamlDocuments(source, options), source);
+}
+
+export function onlyDocument(all: readonly Value[], source: Source): Value {
+  const documents = all.filter((document) => document !== null);
   if (documents.length > 1) {
     throw new InputError(`expected one YAML document, but found ${documents.length}`, { source, offset: 0 });
   }
   return documents[0] ?? null;
 }
 
-function parse(source: Source): Event[] {
+export function parseYaml(source: Source): Event[] {
   if (source.text.length > MAX_YAML_LENGTH) {
     throw new InputError(`${source.name} is longer than the limit of ${MAX_YAML_LENGTH} characters of YAML`);
   }
