@@ -18,10 +18,10 @@ export function resolveMode(mode: Json, current: number, isDirectory: boolean): 
       .split(',')
       .reduce(apply, current & PERMISSION_BITS);
   }
-  if (bits < 0 || bits > PERMISSION_BITS) {
+  if (bits < 0 || (bits > PERMISSION_BITS && octal !== undefined)) {
     throw new ModuleFailure('Invalid mode supplied, only permission info is allowed', { details: bits });
   }
-  return bits;
+  return bits & PERMISSION_BITS;
 }
 
 /** `0644`, or `02755` with a special bit. */

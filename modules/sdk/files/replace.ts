@@ -42,6 +42,11 @@ export function replaceFile(
 ): void {
   if (context.checkMode) return;
   const target = follow ? realPath(path) : path;
+  if (statusOf(target)?.isCharacterDevice()) {
+    // Such as /dev/null, which a file must never take the place of.
+    write(target, content, 'w', 0o666);
+    return;
+  }
   const staged = join(dirname(target), `.playshift-${randomName()}`);
   const { mode, owner, group } = wanted;
   try {

@@ -1,0 +1,8 @@
+import { type Content, chunksOf } from './replace.ts';
+
+/** A hash in hex. A file is read piece by piece. */
+export function digest(content: Content, algorithm = 'sha1'): string {
+  const hash = process.getBuiltinModule('node:crypto').createHash(algorithm);
+  for (const chunk of chunksOf(content)) hash.update(chunk);
+  return hash.digest('hex');
+}

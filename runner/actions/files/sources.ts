@@ -1,0 +1,24 @@
+import { splitScript } from '../../../modules/builtin/commands/script-line.ts';
+import { str } from '../../../modules/values/text.ts';
+import type { Dict } from '../../../modules/values/value.ts';
+import type { ActionContext } from '../action.ts';
+import { findSource, flag, withUpload } from './upload.ts';
+
+export function copy(args: Dict, context: ActionContext): Promise<Dict> {
+  const isLocal = !flag(args, 'remote_src', false) && (args.get('content') ?? null) === null;
+  return context.runModule('copy', isLocal ? withSource(args, context) : args);
+}
+
+export function script(args: Dict, context: ActionContext): Promise<Dict> {
+  const line = args.get('cmd') ?? args.get('_raw_params');
+  const sent = line ? withUpload(args, findSource(context, 'files', splitScript(str(line))[0]), context) : args;
+  return context.runModule('script', sent);
+}
+
+/** Finds `src` on the controller and attaches it. */
+function withSource(args: Dict, context: ActionContext): Dict {
+  const name = args.get('src');
+  if (!name) return args;
+  const path = findSource(context, 'files', str(name));
+  return withUpload(args, str(name).endsWith('/.') ? `${path}/` : path, context).set('src', path);
+}

@@ -1,0 +1,66 @@
+- shell: |
+    mkdir -p t/sub/deep t/.dot; cd t; echo hello > a.txt; printf 'one\ntwo\n' > sub/b.log; head -c 2048 /dev/zero > sub/deep/c.txt
+    touch .hidden .dot/inside; chmod 4750 a.txt; ln -s sub link; ln -s nowhere broken; touch -d '3 days ago' sub/b.log
+  args: {chdir: "{{ d }}"}
+- stat: {path: "{{ d }}/t/a.txt"}
+- stat: {path: "{{ d }}/t/a.txt", checksum_algorithm: sha256, get_mime: false, get_attributes: false}
+- stat: {path: "{{ d }}/t/link"}
+- stat: {path: "{{ d }}/t/link", follow: true}
+- stat: {path: "{{ d }}/t/broken"}
+- stat: {path: "{{ d }}/t/broken", follow: true}
+- stat: {path: "{{ d }}/t/a.txt/x"}
+- slurp: {src: "{{ d }}/t/a.txt"}
+- slurp: {path: "{{ d }}/t/none"}
+- slurp: {src: "{{ d }}/t"}
+- find: {paths: "{{ d }}/t"}
+- find: {paths: "{{ d }}/t", recurse: true, patterns: '*.log,x', get_checksum: true}
+- find: {paths: "{{ d }}/t", recurse: true, patterns: '[!a].t?t', hidden: true}
+- find: {paths: "{{ d }}/t", recurse: true, patterns: 'ins', use_regex: true}
+- find: {paths: "{{ d }}/t", recurse: true, excludes: ['*.txt', 'i*']}
+- find: {paths: "{{ d }}/t", recurse: true, age: 2d}
+- find: {paths: "{{ d }}/t/sub", age: -2d}
+- find: {paths: "{{ d }}/t", recurse: true, size: 1k}
+- find: {paths: "{{ d }}/t/sub", recurse: true, size: -1k}
+- find: {paths: "{{ d }}/t", recurse: true, contains: tw}
+- find: {paths: "{{ d }}/t", recurse: true, contains: wo}
+- find: {paths: "{{ d }}/t", recurse: true, contains: 'e\ntw', read_whole_file: true}
+- find: {paths: "{{ d }}/t", recurse: true, depth: 2, patterns: c.txt}
+- find: {paths: "{{ d }}/t", recurse: true, depth: 1, patterns: b.log}
+- find: {paths: "{{ d }}/t/", recurse: true, depth: 2, patterns: b.log}
+- find: {paths: "{{ d }}/t", recurse: true, follow: true, patterns: none}
+- find: {paths: "{{ d }}/t", file_type: directory}
+- find: {paths: "{{ d }}/t", file_type: link, patterns: l*}
+- find: {paths: "{{ d }}/t/sub", file_type: any, size: 1k}
+- find: {paths: "{{ d }}/t", recurse: true, mode: '4750'}
+- find: {paths: "{{ d }}/t", recurse: true, mode: 'u=x,o=w', exact_mode: false}
+- find: {paths: "{{ d }}/t/sub", recurse: true, limit: 1}
+- find: {paths: "{{ d }}/t", limit: 0}
+- find: {paths: "{{ d }}/t", age: soon}
+- find: {paths: "{{ d }}/t", size: big}
+- find: {paths: "{{ d }}/t", mode: 420}
+- find: {paths: ["{{ d }}/none", "{{ d }}/t/a.txt"]}
+- tempfile: {prefix: playshift-, path: "{{ d }}", suffix: .x}
+- tempfile: {state: directory, path: "{{ d }}"}
+- tempfile: {path: "{{ d }}/none"}
+- tempfile:
+  check_mode: true
+- wait_for: {path: "{{ d }}/t/sub/b.log", search_regex: '^(?P<first>t)(wo)$'}
+- wait_for: {path: "{{ d }}/none", state: absent}
+- wait_for: {path: "{{ d }}/none", timeout: 1}
+- wait_for: {path: "{{ d }}/t/a.txt", search_regex: bye, timeout: 1}
+- wait_for: {path: "{{ d }}/t/a.txt", state: absent, timeout: 1, msg: still there}
+- wait_for: {port: "{{ port }}"}
+- wait_for: {port: "{{ port }}", state: drained}
+- wait_for: {port: "{{ port }}", state: stopped, timeout: 1}
+- wait_for: {timeout: 0}
+- wait_for: {port: "{{ port }}", path: /}
+- wait_for: {path: /, state: stopped}
+- wait_for: {port: "{{ port }}", exclude_hosts: 127.0.0.1}
+- wait_for: {path: /, search_regex: '('}
+- wait_for: {port: "{{ port }}"}
+  check_mode: true
+- pause: {seconds: 1}
+- pause: {prompt: Go on}
+- pause: {seconds: x}
+- pause: {seconds: 1, minutes: 1}
+- pause: {echo: maybe}

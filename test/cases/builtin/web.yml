@@ -1,0 +1,78 @@
+- copy: {content: "[1]", dest: "{{ d }}/up.json"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: post, body: {b: 1.0, a: é}, body_format: json, return_content: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: PUT, body: '{"a": 1}', body_format: json, headers: {content-type: text/x, X-N: 1}}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, body: {a: b c, l: [1, é]}, body_format: form-urlencoded}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, body: [[a, 1], [a, 2]], body_format: form-urlencoded}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, body: plain}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, body_format: json}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, body: {t: text, f: {content: abc, filename: a.txt}, g: {filename: "{{ d }}/up.json"}}, body_format: form-multipart}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, src: "{{ d }}/up.json"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: POST, src: "{{ d }}/none", remote_src: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: "G T"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", method: HEAD}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo?a=%20", force: true, http_agent: me}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", user: me, password: pw, force_basic_auth: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/private", user: me, password: pw, return_content: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/private", user: me, password: no-good}
+- uri: {url: "http://127.0.0.1:{{ port }}/private"}
+- uri: {url: "http://127.0.0.1:{{ port }}/digest", user: me, password: pw}
+- uri: {url: "http://127.0.0.1:{{ port }}/list", return_content: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/latin", return_content: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/gzip", return_content: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/cookies"}
+- uri: {url: "http://127.0.0.1:{{ port }}/login"}
+- uri: {url: "http://127.0.0.1:{{ port }}/missing"}
+- uri: {url: "http://127.0.0.1:{{ port }}/missing", return_content: true}
+- uri: {url: "http://127.0.0.1:{{ port }}/status?code=201"}
+- uri: {url: "http://127.0.0.1:{{ port }}/status?code=500", status_code: [200, 500]}
+- uri: {url: "http://127.0.0.1:{{ port }}/status?code=204", status_code: "204,200"}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect"}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect", follow_redirects: none}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect", follow_redirects: false, status_code: 302}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect", method: POST, body: x}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect", method: POST, body: x, follow_redirects: all}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect?code=307", method: POST, body: x, follow_redirects: all}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect?code=307", method: POST, body: x, follow_redirects: urllib2}
+- uri: {url: "http://127.0.0.1:{{ port }}/redirect", headers: {X-A: a, X-B: b}, unredirected_headers: [x-a]}
+- uri: {url: "http://127.0.0.1:{{ port }}/loop"}
+- uri: {url: "http://127.0.0.1:{{ port }}/silent", timeout: 1}
+- uri: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/u1", mode: '0600'}
+- uri: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/u1"}
+- uri: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/u1"}
+- uri: {url: "http://127.0.0.1:{{ port }}/named", dest: "{{ d }}"}
+- uri: {url: "http://127.0.0.1:{{ port }}/missing", dest: "{{ d }}/u2"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", creates: "{{ d }}"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo", removes: "{{ d }}/none"}
+- uri: {url: "http://127.0.0.1:{{ port }}/echo"}
+  check_mode: true
+- uri: {url: "http://me:pw@127.0.0.1:{{ port }}/private"}
+- uri: {url: "file://{{ d }}/up.json", return_content: true}
+- uri: {url: nonsense}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1", mode: '0640'}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1", mode: '0600'}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1", force: true}
+- get_url: {url: "http://127.0.0.1:{{ port }}/gzip", dest: "{{ d }}/up.json", backup: true}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/named", dest: "{{ d }}/"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/redirect?to=/fresh", dest: "{{ d }}"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/none/g"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/missing", dest: "{{ d }}/g2"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/private", dest: "{{ d }}/g3", username: me, password: pw}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g3", checksum: "sha256:http://127.0.0.1:{{ port }}/sums"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g3", checksum: "sha256:http://127.0.0.1:{{ port }}/sums"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g3", checksum: "sha256:http://127.0.0.1:{{ port }}/sums", mode: '0600'}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", checksum: "sha256:http://127.0.0.1:{{ port }}/sums"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", checksum: "md5:00ff"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", checksum: "md5:xyz"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", checksum: "00ff"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", checksum: "nope:00ff"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", tmp_dest: "{{ d }}/none"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g4", tmp_dest: "{{ d }}/g1"}
+- get_url: {url: "http://127.0.0.1:{{ port }}/silent", dest: "{{ d }}/g4", timeout: 1}
+- get_url: {url: "http://127.0.0.1:{{ port }}/fresh", dest: "{{ d }}/g5"}
+  check_mode: true
+- get_url: {url: "file://{{ d }}/g1", dest: "{{ d }}/g6"}
+- command: ls {{ d }} -I '*~'
