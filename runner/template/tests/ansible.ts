@@ -1,3 +1,43 @@
+import { readBoolean } from '../../../modules/values/boolean.ts';
+import { Float, isTruthy, type Value } from '../../../modules/values/value.ts';
+import { takingUndefined } from '../filters/arguments.ts';
+import { ValueSet } from '../filters/sets.ts';
+import { contains, hashable, iterate } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
+import { REQUIRED, withSignature } from '../signature.ts';
+import { fileTests } from './files.ts';
+import { resultTests } from './results.ts';
+import { textTests } from './text.ts';
+import { version } from './versions.ts';
 
-export const tests: Readonly<Record<string, Test>> = {};
+const subset: Test = withSignature({ b: REQUIRED }, (input, { b }) => isSubset(input, b));
+const superset: Test = withSignature({ b: REQUIRED }, (input, { b }) => isSubset(b, input));
+const nan: Test = withSignature({}, (input) => input instanceof Float && Number.isNaN(input.value));
+
+export const tests: Readonly<Record<string, Test>> = {
+  ...fileTests,
+  ...resultTests,
+  ...textTests,
+  version,
+  version_compare: version,
+  subset,
+  issubset: subset,
+  superset,
+  issuperset: superset,
+  nan,
+  isnan: nan,
+  contains: withSignature({ value: REQUIRED }, (input, { value }) => contains(input, value)),
+  any: takingUndefined(withSignature({}, (input) => iterate(input).some(isTruthy))),
+  all: takingUndefined(withSignature({}, (input) => iterate(input).every(isTruthy))),
+  truthy: withSignature({ convert_bool: false }, (input, { convert_bool }) => truthy(input, convert_bool)),
+  falsy: withSignature({ convert_bool: false }, (input, { convert_bool }) => !truthy(input, convert_bool)),
+};
+
+function isSubset(part: Value, whole: Value): boolean {
+  const members = new ValueSet(iterate(whole).map(hashable));
+  return iterate(part).map(hashable).every((item) => members.has(item));
+}
+
+function truthy(value: Value, readWords: Value): boolean {
+  return (isTruthy(readWords) ? readBoolean(value) : undefined) ?? isTruthy(value);
+}

@@ -1,0 +1,79 @@
+import { encodeText } from '../../../modules/values/encoding.ts';
+import { numericValue } from '../../../modules/values/equality.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { str } from '../../../modules/values/text.ts';
+import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
+import { Bytes } from '../objects/bytes.ts';
+import { integer } from '../operators/sequence.ts';
+import type { Filter } from '../plugins.ts';
+import { defined } from '../undefined.ts';
+
+export type Filters = Readonly<Record<string, Filter>>;
+
+/** The error for a value of the wrong type. It names the type alone, since the value may be a secret. */
+export function wrongType(demand: string, value: Value): InputError {
+  return new InputError(`${demand}, got ${typeName(defined(value))} instead`);
+}
+
+export function textOf(value: Value, name = 'the input'): string {
+  if (typeof value === 'string') return value;
+  throw wrongType(`${name} must be a string`, value);
+}
+
+export function dictFrom(value: Value, demand: string): Dict {
+  if (isDict(value)) return value;
+  throw wrongType(demand, value);
+}
+
+export function listFrom(value: Value, demand: string): Value[] {
+  if (Array.isArray(value)) return value;
+  throw wrongType(demand, value);
+}
+
+export function numberFrom(value: Value, demand: string): number {
+  const number = numericValue(value);
+  if (number === undefined) throw wrongType(demand, value);
+  return Number(number);
+}
+
+/** Any value as bytes: its text, unless it is bytes already. */
+export function bytesOf(value: Value, encoding?: string): Buffer {
+  return value instanceof Bytes ? value.buffer : encodeText(str(value), encoding);
+}
+
+export function optionalInteger(value: Value): number | undefined {
+  return value === null ? undefined : integer(value);
+}
+
+export function optionalFlag(value: Value): boolean | undefined {
+  return value === null ? undefined : isTruthy(value);
+}
+
+/** The entry of a table that an argument names. */
+export function choose<Entry>(table: Readonly<Record<string, Entry>>, key: Value, name: string): Entry {
+  const entry = typeof key === 'string' && Object.hasOwn(table, key) ? table[key] : undefined;
+  if (entry !== undefined) return entry;
+  throw new InputError(`Invalid ${name} (${str(key)}). Must be one of '${Object.keys(table).join("', '")}'`);
+}
+
+/** Lets a filter or test see what is undefined in its input and arguments. */
+export function takingUndefined<Result>(plugin: Filter<Result>): Filter<Result> {
+  return Object.assign(plugin, { takesUndefined: true });
+}
+
+/** A filter or test whose code is loaded when a template first uses it. */
+export function onDemand<Result>(load: () => Promise<Filter<Result>>): Filter<Result> {
+  let loaded: Filter<Result> | undefined;
+  return (...call) =>
+    loaded
+      ? loaded(...call)
+      : load().then((plugin) => {
+          loaded = plugin;
+          return plugin(...call);
+        });
+}
+
+/** The same plugins under the full names that a collection gives them. */
+export function inCollection<Plugin>(collection: string, table: Record<string, Plugin>): Record<string, Plugin> {
+  return Object.fromEntries(Object.entries(table).map(([name, plugin]) => [`${collection}.${name}`, plugin]));
+}

@@ -1,0 +1,95 @@
+import { keyIn } from '../../../modules/values/equality.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { repr, str } from '../../../modules/values/text.ts';
+import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
+import { getItem } from '../operators/members.ts';
+import { hashable } from '../operators/sequence.ts';
+import { REQUIRED, withSignature } from '../signature.ts';
+import { DeferredDict } from '../text.ts';
+import { missingMember, Undefined } from '../undefined.ts';
+import { choose, dictFrom, type Filters, listFrom, takingUndefined, wrongType } from './arguments.ts';
+
+const ENTRY_NAMES = { key_name: 'key', value_name: 'value' };
+
+export const dictFilters: Filters = {
+  dict2items: withSignature(ENTRY_NAMES, (input, { key_name, value_name }) =>
+    dictEntries(dictFrom(input, 'dict2items requires a dictionary'), key_name, value_name),
+  ),
+  items2dict: withSignature(ENTRY_NAMES, (input, { key_name, value_name }) => {
+    const dict: Dict = new Map();
+    for (const entry of listFrom(input, 'items2dict requires a list')) {
+      if (!Array.isArray(entry)) dictFrom(entry, 'items2dict requires a list of dictionaries');
+      const [key, value] = [memberOf(entry, key_name), memberOf(entry, value_name)];
+      if (key === undefined || value === undefined) {
+        const keys = `${repr(key_name)} and ${repr(value_name)}`;
+        throw new InputError(`items2dict requires each dictionary in the list to contain the keys ${keys}`);
+      }
+      dict.set(keyIn(dict, hashable(key)), value);
+    }
+    return dict;
+  }),
+  rekey_on_member: withSignature({ key: REQUIRED, duplicates: 'error' }, (input, { key, duplicates }) => {
+    const overwrite = choose({ error: false, overwrite: true }, duplicates, 'duplicates parameter');
+    const dict: Dict = new Map();
+    for (const item of recordsOf(input, 'Type is not a valid list, set, or dict')) {
+      const member = memberOf(dictFrom(item, 'List item is not a valid dict'), key);
+      if (member === undefined) throw new InputError(`Key ${repr(key)} was not found.`);
+      const newKey = keyIn(dict, hashable(member));
+      if (dict.has(newKey) && !overwrite) {
+        throw new InputError(`Key ${repr(newKey)} is not unique, cannot convert to dict.`);
+      }
+      dict.set(newKey, item);
+    }
+    return dict;
+  }),
+  subelements: withSignature({ subelements: REQUIRED, skip_missing: false }, (input, { subelements, skip_missing }) => {
+    const records = recordsOf(input, 'obj must be a list of dicts or a nested dict');
+    const path =
+      typeof subelements === 'string'
+        ? subelements.split('.')
+        : listFrom(subelements, 'subelements must be a list or a string');
+    return records.flatMap((record) =>
+      subelementsOf(record, path, isTruthy(skip_missing)).map((element) => tuple([record, element])),
+    );
+  }),
+  extract: takingUndefined(
+    withSignature({ container: REQUIRED, morekeys: null }, async (input, { container, morekeys }) => {
+      let found = container;
+      for (const key of [input, ...(Array.isArray(morekeys) ? morekeys : morekeys === null ? [] : [morekeys])]) {
+        const entry = found instanceof DeferredDict ? await found.get(str(key)) : getItem(found, key);
+        found = entry === undefined ? missingMember(found, key) : entry;
+      }
+      return found;
+    }),
+  ),
+};
+
+export function dictEntries(dict: Dict, keyName: Value = 'key', valueName: Value = 'value'): Dict[] {
+  return Array.from(dict, ([key, value]) => new Map<Value, Value>().set(keyName, key).set(valueName, value));
+}
+
+/** The list that a path of keys leads to. */
+export function subelementsOf(record: Value, path: readonly Value[], skipMissing: boolean): Value[] {
+  let found = record;
+  for (const key of path) {
+    if (!isDict(found) && !(Array.isArray(found) && typeof key === 'number')) {
+      throw wrongType(`the key ${str(key)} should point to a dictionary`, found);
+    }
+    const next = memberOf(found, key);
+    if (next === undefined && skipMissing) return [];
+    if (next === undefined) throw new InputError(`could not find ${repr(key)} key in iterated item`);
+    found = next;
+  }
+  return listFrom(found, `the key ${repr(path.at(-1) ?? null)} should point to a list`);
+}
+
+export function recordsOf(value: Value, demand: string): Value[] {
+  return isDict(value) ? [...value.values()] : listFrom(value, demand);
+}
+
+/** Python's `owner[key]`, which unlike Jinja's never gives a method. */
+function memberOf(owner: Value, key: Value): Value | undefined {
+  if (isDict(owner)) return owner.get(keyIn(owner, key));
+  const item = typeof key === 'number' ? getItem(owner, key) : undefined;
+  return item instanceof Undefined ? undefined : item;
+}

@@ -1,0 +1,130 @@
+import { decodeText } from '../../../modules/values/encoding.ts';
+import { dumpJson, type JsonStyle } from '../../../modules/values/json-dump.ts';
+import { parseValue } from '../../../modules/values/json-parse.ts';
+import { InputError, lineAndColumn } from '../../../modules/values/place.ts';
+import { str } from '../../../modules/values/text.ts';
+import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
+import { dumpYaml } from '../../../modules/values/yaml/dump.ts';
+import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
+import { Bytes } from '../objects/bytes.ts';
+import { integer, iterate } from '../operators/sequence.ts';
+import { type Bound, withSignature } from '../signature.ts';
+import { OMIT } from '../undefined.ts';
+import { bytesOf, type Filters, optionalFlag, optionalInteger, textOf, wrongType } from './arguments.ts';
+
+const JSON_OPTIONS = {
+  indent: null,
+  sort_keys: false,
+  separators: null,
+  ensure_ascii: true,
+  allow_nan: true,
+  skipkeys: false,
+  check_circular: true,
+  vault_to_text: true,
+  preprocess_unsafe: true,
+};
+
+const YAML_OPTIONS = {
+  indent: null,
+  width: null,
+  default_flow_style: null,
+  default_style: null,
+  sort_keys: true,
+  explicit_start: null,
+  explicit_end: null,
+  line_break: null,
+  encoding: null,
+  canonical: null,
+};
+
+export const formatFilters: Filters = {
+  to_json: withSignature({ profile: null, ...JSON_OPTIONS }, (input, options) => {
+    if (options.profile === null || options.profile === 'tagless') return toJson(input, options);
+    throw new InputError("the only profile is 'tagless'; give other options by name, as in to_json(indent=2)");
+  }),
+  to_nice_json: withSignature({ ...JSON_OPTIONS, indent: 4, sort_keys: true }, (input, options) =>
+    toJson(input, { ...options, separators: [',', ': '] }),
+  ),
+  from_json: withSignature({}, (input) => {
+    const text = input instanceof Bytes ? decodeText(input.buffer) : input;
+    if (typeof text !== 'string') throw wrongType('the JSON object must be str or bytes', input);
+    return readingText(() => parseValue(text.replace(/^\ufeff/, '')));
+  }),
+  to_yaml: (input, _ignored, named, context) => toYaml(input, [], named, context),
+  to_nice_yaml: withSignature({ ...YAML_OPTIONS, indent: 4, default_flow_style: false }, writeYaml),
+  from_yaml: withSignature({}, (input) => {
+    if (typeof input !== 'string') return input;
+    const [document = null, ...more] = readYaml(input);
+    if (more.length === 0) return document;
+    throw new InputError(`expected a single document, but found ${more.length + 1}; use from_yaml_all`);
+  }),
+  from_yaml_all: withSignature({}, (input) => (typeof input === 'string' ? readYaml(input) : (input ?? []))),
+};
+
+const toYaml = withSignature(YAML_OPTIONS, writeYaml);
+
+function toJson(input: Value, options: Bound<typeof JSON_OPTIONS>): string {
+  const { indent, separators } = options;
+  checkSerializable(input, isTruthy(options.allow_nan));
+  return dumpJson(input, {
+    indent: typeof indent === 'string' ? indent : optionalInteger(indent),
+    sortKeys: isTruthy(options.sort_keys),
+    ensureAscii: isTruthy(options.ensure_ascii),
+    separators: separators === null ? undefined : readSeparators(separators),
+  });
+}
+
+function readSeparators(separators: Value): JsonStyle['separators'] {
+  const [comma, colon, extra] = iterate(separators).map((separator) => textOf(separator, 'a separator'));
+  if (comma === undefined || colon === undefined || extra !== undefined) {
+    throw new InputError('separators must be two strings: one between items, one after a key');
+  }
+  return [comma, colon];
+}
+
+function checkSerializable(value: Value, allowNan: boolean): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (Array.isArray(value)) {
+    for (const item of value) checkSerializable(item, allowNan);
+  } else if (isDict(value)) {
+    for (const [key, item] of value) {
+      if (Array.isArray(key)) throw new InputError("Key of type 'tuple' is not JSON serializable");
+      checkSerializable(item, allowNan);
+    }
+  } else if (value === OMIT || value instanceof Bytes) {
+    throw new InputError(`Object of type '${typeName(value)}' is not JSON serializable`);
+  } else if (!allowNan && value instanceof Float && !Number.isFinite(value.value)) {
+    throw new InputError(`Out of range float values are not JSON compliant: ${str(value)}`);
+  }
+}
+
+function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {
+  if (isTruthy(options.canonical)) throw new InputError('playshift does not write canonical YAML');
+  const text = dumpYaml(input, {
+    indent: optionalInteger(options.indent),
+    width: options.width === null ? undefined : integer(options.width),
+    defaultFlowStyle: optionalFlag(options.default_flow_style),
+    defaultStyle: str(options.default_style),
+    sortKeys: isTruthy(options.sort_keys),
+    explicitStart: isTruthy(options.explicit_start),
+    explicitEnd: isTruthy(options.explicit_end),
+  });
+  const { line_break: lineBreak, encoding } = options;
+  const broken = lineBreak === '\r\n' || lineBreak === '\r' ? text.replaceAll('\n', lineBreak) : text;
+  return encoding === null ? broken : new Bytes(bytesOf(broken, textOf(encoding, 'encoding')));
+}
+
+function readYaml(text: string): Value[] {
+  return readingText(() => loadYamlDocuments({ name: 'YAML', text }));
+}
+
+/** Moves a parser's place into its message, so that the error points at the template and quotes no data. */
+function readingText<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError) || !error.place) throw error;
+    const { line, column } = lineAndColumn(error.place);
+    throw new InputError(`${error.message}, at line ${line}, column ${column} of the input`);
+  }
+}

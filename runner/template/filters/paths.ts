@@ -1,0 +1,107 @@
+import { readFileSync, readlinkSync, realpathSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { Environment } from '../../../modules/sdk/module.ts';
+import { expandPath } from '../../../modules/sdk/paths.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { tuple, type Value } from '../../../modules/values/value.ts';
+import type { Filter } from '../plugins.ts';
+import { withSignature } from '../signature.ts';
+import { type Filters, listFrom, textOf } from './arguments.ts';
+
+const WINDOWS_DRIVE = /^(?:[\\/]{2}(?:\?[\\/]UNC[\\/])?[^\\/]*(?:[\\/][^\\/]*)?|.:)/i;
+const MAX_LINKS = 40;
+
+/** Python's `os.path`, which differs from Node's at trailing slashes, leading dots and empty paths. */
+export const pathFilters: Filters = {
+  basename: onPath((path) => splitPath(path)[1]),
+  dirname: onPath((path) => splitPath(path)[0]),
+  splitext: onPath((path) => {
+    const name = splitPath(path)[1].replace(/^\.+/, '');
+    const cut = name.includes('.') ? path.lastIndexOf('.') : path.length;
+    return tuple([path.slice(0, cut), path.slice(cut)]);
+  }),
+  normpath: onPath((path) => (/^\/\/(?!\/)/.test(path) ? '/' : '') + posix.normalize(path).replace(/(?<=.)\/$/, '')),
+  realpath: onPath((path) => realPath(path)),
+  expanduser: onPath(expandUser),
+  // The prefix keeps a leading `~` as it is.
+  expandvars: onPath((path, env) => expandPath(`/${path}`, env).slice(1)),
+  relpath: withSignature({ start: null }, (input, { start }) => {
+    if (input === '') throw new InputError('no path specified');
+    return posix.relative(textOf(start ?? '.', 'start'), textOf(input)) || '.';
+  }),
+  path_join: withSignature({}, (input) =>
+    typeof input === 'string' ? input : pathsOf(input, 'path_join expects string or sequence').reduce(joinPaths),
+  ),
+  commonpath: withSignature({}, (input) => commonPath(pathsOf(input, 'commonpath expects sequence'))),
+  win_basename: onPath((path) => splitPath(splitDrive(path)[1], '\\')[1]),
+  win_dirname: onPath((path) => splitDrive(path)[0] + splitPath(splitDrive(path)[1], '\\')[0]),
+  win_splitdrive: onPath((path) => tuple(splitDrive(path))),
+};
+
+export function splitPath(path: string, otherSeparator = '/'): [folder: string, name: string] {
+  const plain = path.replaceAll(otherSeparator, '/');
+  const nameStart = plain.lastIndexOf('/') + 1;
+  let folderEnd = nameStart;
+  while (plain[folderEnd - 1] === '/') folderEnd--;
+  return [path.slice(0, folderEnd || nameStart), path.slice(nameStart)];
+}
+
+export function joinPaths(folder: string, path: string): string {
+  if (path.startsWith('/')) return path;
+  return folder === '' || folder.endsWith('/') ? folder + path : `${folder}/${path}`;
+}
+
+export function expandUser(path: string, env: Environment): string {
+  return path.replace(/^~([^/]*)/, (written, user: string) => {
+    if (user === '') return expandPath(written, env);
+    const accounts = readFileSync('/etc/passwd', 'utf8').split('\n');
+    return accounts.find((account) => account.startsWith(`${user}:`))?.split(':')[5] ?? written;
+  });
+}
+
+function onPath(apply: (path: string, env: Environment) => Value): Filter {
+  return withSignature({}, (input, _none, { surroundings }) => apply(textOf(input, 'the path'), surroundings.env));
+}
+
+function pathsOf(input: Value, demand: string): string[] {
+  const paths = listFrom(input, demand).map((path) => textOf(path, 'each path'));
+  if (paths.length === 0) throw new InputError('the list of paths is empty');
+  return paths;
+}
+
+function commonPath(paths: string[]): string {
+  const absolute = paths.filter(posix.isAbsolute).length;
+  if (absolute > 0 && absolute < paths.length) throw new InputError("Can't mix absolute and relative paths");
+  const shared = paths
+    .map((path) => path.split('/').filter((part) => part !== '' && part !== '.'))
+    .reduce((common, parts) => {
+      const differs = common.findIndex((part, index) => part !== parts[index]);
+      return differs < 0 ? common : common.slice(0, differs);
+    });
+  return (absolute > 0 ? '/' : '') + shared.join('/');
+}
+
+/** Follows links as far as the path exists. */
+function realPath(path: string, links = 0): string {
+  const resolved = attempt(() => realpathSync.native(path || '.'));
+  if (resolved !== undefined) return resolved;
+  const [folder, name] = splitPath(path);
+  const parent = folder === path ? path : realPath(folder, links);
+  const joined = posix.resolve(parent, name);
+  const target = links < MAX_LINKS ? attempt(() => readlinkSync(joined)) : undefined;
+  return target === undefined ? joined : realPath(joinPaths(parent, target), links + 1);
+}
+
+/** The answer of the file system, or nothing if the path is missing or closed to us. */
+export function attempt<Result>(ask: () => Result): Result | undefined {
+  try {
+    return ask();
+  } catch {
+    return undefined;
+  }
+}
+
+function splitDrive(path: string): [drive: string, rest: string] {
+  const drive = WINDOWS_DRIVE.exec(path)?.[0] ?? '';
+  return [drive, path.slice(drive.length)];
+}
