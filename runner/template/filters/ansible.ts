@@ -1,3 +1,4 @@
+import { versionSort } from '../tests/versions.ts';
 import { type Filters, inCollection } from './arguments.ts';
 import { comment } from './comment.ts';
 import { dictFilters } from './dicts.ts';
@@ -11,7 +12,6 @@ import { patternFilters } from './patterns.ts';
 import { randomFilters } from './random.ts';
 import { setFilters } from './sets.ts';
 import { urlFilters } from './urls.ts';
-import { versionSort } from '../tests/versions.ts';
 
 export const filters: Filters = {
   ...dictFilters,

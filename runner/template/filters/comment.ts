@@ -23,8 +23,16 @@ export const comment: Filter = (input, [styleName], named) => {
   const newline = option('newline', '\n');
   const decoration = option('decoration', style.decoration);
   const bare = decoration.trimEnd();
-  const [beginning, prefix, end] = [option('beginning', style.beginning), option('prefix', bare), option('end', style.end)];
-  const body = decoration + textOf(input).split(newline).join(newline + decoration);
+  const [beginning, prefix, end] = [
+    option('beginning', style.beginning),
+    option('prefix', bare),
+    option('end', style.end),
+  ];
+  const body =
+    decoration +
+    textOf(input)
+      .split(newline)
+      .join(newline + decoration);
   return [
     beginning && beginning + newline,
     prefix && repeated(prefix === newline ? newline : prefix + newline, 'prefix_count'),

@@ -42,8 +42,13 @@ function digest(algorithm: string, input: Value): string {
 
 function startHash(algorithm: string): Hash {
   const { createHash, getHashes } = process.getBuiltinModule('node:crypto');
-  const name = algorithm.toLowerCase().replace('_', '-').replace(/^blake2b$/, '$&512').replace(/^blake2s$/, '$&256');
-  if (!getHashes().includes(name) || name.startsWith('shake')) throw new InputError(`unsupported hash type ${algorithm}`);
+  const name = algorithm
+    .toLowerCase()
+    .replace('_', '-')
+    .replace(/^blake2b$/, '$&512')
+    .replace(/^blake2s$/, '$&256');
+  if (!getHashes().includes(name) || name.startsWith('shake'))
+    throw new InputError(`unsupported hash type ${algorithm}`);
   return createHash(name);
 }
 

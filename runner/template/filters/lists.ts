@@ -9,7 +9,11 @@ type List = readonly Value[];
 
 export const listFilters: Filters = {
   flatten: withSignature({ levels: null, skip_nulls: true }, (input, { levels, skip_nulls }) =>
-    flatten(iterate(input), levels === null ? Infinity : numberFrom(levels, 'levels must be a number'), isTruthy(skip_nulls)),
+    flatten(
+      iterate(input),
+      levels === null ? Infinity : numberFrom(levels, 'levels must be a number'),
+      isTruthy(skip_nulls),
+    ),
   ),
   zip: (input, others, named) => {
     const lists = [input, ...others].map(iterate);

@@ -47,7 +47,7 @@ export const listsMergeBy: Filter = (input, args, named) => {
   const index = textOf(args.at(-1) ?? null, 'the argument after the lists');
   return lists.reduceRight((newer, older) => {
     const merged = new Map<Value, Dict>();
-    for (const item of [...older, ...newer]) {
+    for (const item of older.concat(newer)) {
       const dict = dictFrom(item, 'the elements of the lists must be dictionaries');
       const key = dict.get(index);
       if (key !== undefined) merged.set(hashable(key), merge(merged.get(key) ?? new Map(), dict, merging));

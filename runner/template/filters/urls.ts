@@ -39,5 +39,10 @@ function splitAuthority(netloc: string): Authority {
   if (port && !(/^\d+$/.test(port) && Number(port) <= 65535)) {
     throw new InputError('the port must be a number from 0 to 65535');
   }
-  return { username, password, hostname: (bracketed ?? plain)?.toLowerCase() || null, port: port ? Number(port) : null };
+  return {
+    username,
+    password,
+    hostname: (bracketed ?? plain)?.toLowerCase() || null,
+    port: port ? Number(port) : null,
+  };
 }

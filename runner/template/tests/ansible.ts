@@ -35,7 +35,9 @@ export const tests: Readonly<Record<string, Test>> = {
 
 function isSubset(part: Value, whole: Value): boolean {
   const members = new ValueSet(iterate(whole).map(hashable));
-  return iterate(part).map(hashable).every((item) => members.has(item));
+  return iterate(part)
+    .map(hashable)
+    .every((item) => members.has(item));
 }
 
 function truthy(value: Value, readWords: Value): boolean {

@@ -63,16 +63,22 @@ function loose(text: string): Value[] {
 }
 
 function strict(text: string): Value[] | undefined {
-  const [found, major, minor, patch, stage = 'final', serial] = /^(\d+)\.(\d+)(?:\.(\d+))?(?:([ab])(\d+))?$/.exec(text) ?? [];
+  const [found, major, minor, patch, stage = 'final', serial] =
+    /^(\d+)\.(\d+)(?:\.(\d+))?(?:([ab])(\d+))?$/.exec(text) ?? [];
   return found === undefined ? undefined : [whole(major), whole(minor), whole(patch), stage, whole(serial)];
 }
 
 function semver(text: string): Value[] | undefined {
-  const [, release, preview] = /^(\d+\.\d+\.\d+)(?:-([\da-z-]+(?:\.[\da-z-]+)*))?(?:\+[\da-z-]+(?:\.[\da-z-]+)*)?$/i.exec(text) ?? [];
+  const [, release, preview] =
+    /^(\d+\.\d+\.\d+)(?:-([\da-z-]+(?:\.[\da-z-]+)*))?(?:\+[\da-z-]+(?:\.[\da-z-]+)*)?$/i.exec(text) ?? [];
   if (release === undefined) return undefined;
   const [numbers, labels] = [release.split('.'), preview?.split('.') ?? []];
   if ([...numbers, ...labels].some((part) => /^0\d+$/.test(part))) return undefined;
-  return [numbers.map(whole), labels.length === 0, labels.map((label) => (isDigits(label) ? [0, whole(label)] : [1, label]))];
+  return [
+    numbers.map(whole),
+    labels.length === 0,
+    labels.map((label) => (isDigits(label) ? [0, whole(label)] : [1, label])),
+  ];
 }
 
 const PEP440 = new RegExp(
@@ -86,8 +92,16 @@ const PEP440 = new RegExp(
 );
 
 function pep440(text: string): Value[] | undefined {
-  const { epoch, release, stage, serial, barePost, post = barePost, dev, local } =
-    PEP440.exec(text.trim().toLowerCase())?.groups ?? {};
+  const {
+    epoch,
+    release,
+    stage,
+    serial,
+    barePost,
+    post = barePost,
+    dev,
+    local,
+  } = PEP440.exec(text.trim().toLowerCase())?.groups ?? {};
   if (release === undefined) return undefined;
   const numbers = release.split('.').map(whole);
   // A development release of the final version comes before its alphas; 'c', 'pre' and 'rc' are one stage.
