@@ -51,7 +51,9 @@ export const formatFilters: Filters = {
     return readingText(() => parseValue(text.replace(/^\ufeff/, '')));
   }),
   to_yaml: (input, _ignored, named, context) => toYaml(input, [], named, context),
-  to_nice_yaml: withSignature({ ...YAML_OPTIONS, indent: 4, default_flow_style: false }, writeYaml),
+  to_nice_yaml: withSignature({ ...YAML_OPTIONS, indent: 4, default_flow_style: false }, (input, options) =>
+    writeYaml(input, options),
+  ),
   from_yaml: withSignature({}, (input) => {
     if (typeof input !== 'string') return input;
     const [document = null, ...more] = readYaml(input);
