@@ -2,31 +2,44 @@ import { createHash } from 'node:crypto';
 import { compareKeys, dumpJson } from '../../values/json-dump.ts';
 import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
-import { type Dict, isDict, type Value } from '../../values/value.ts';
+import { type Dict, isDict, isTruthy, type Value } from '../../values/value.ts';
 
+/** What each kind adds to `data`, `kind` and the name. */
 const HASHED_FIELDS = new Map<Value | undefined, readonly string[]>([
-  ['ConfigMap', ['data', 'kind']],
-  ['Secret', ['data', 'kind', 'type']],
+  ['ConfigMap', []],
+  ['Secret', ['type']],
 ]);
 // Without vowels and the digits that look like them, a hash spells no word.
 const LETTERS: Readonly<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
 
-/** The name of a ConfigMap or Secret with the hash of its content, byte for byte as kubernetes.core makes it. */
-export function hashedName(definition: Dict, moreFields: readonly string[] = []): string {
+/** ConfigMap or Secret, however the task spelt it. Nothing for a kind whose name carries no hash. */
+export function hashableKind(written: string): string | undefined {
+  if (/^(?:configmaps?|cm)$/i.test(written)) return 'ConfigMap';
+  return /^secrets?$/i.test(written) ? 'Secret' : undefined;
+}
+
+/**
+ * The name of a ConfigMap or Secret with the hash of its `data`, byte for byte as kubernetes.core makes it.
+ * `allContent` counts `stringData` and `binaryData` too, and makes no difference where there are none.
+ */
+export function hashedName(definition: Dict, allContent = false, nameField = 'name'): string {
   const metadata = definition.get('metadata');
-  const name = isDict(metadata) ? metadata.get('name') : undefined;
+  const name = isDict(metadata) ? metadata.get(nameField) : undefined;
+  if (name === undefined || name === null)
+    throw new InputError('resource must have a metadata.name to generate a hash');
   const fields = HASHED_FIELDS.get(definition.get('kind'));
-  if (typeof name !== 'string' || !definition.has('kind')) {
-    throw new InputError('resource must have a kind and metadata.name to generate a hash');
-  }
-  if (!fields)
-    throw new InputError(`only a ConfigMap or Secret can be hashed, not ${str(definition.get('kind') ?? null)}`);
-  const content: Dict = new Map([['name', name]]);
-  for (const field of [...fields, ...moreFields])
-    content.set(field, definition.has(field) ? (definition.get(field) ?? null) : '');
-  const text = dumpJson(sorted(content), { separators: [',', ':'] });
+  if (!fields) throw new InputError('resource must have a kind of ConfigMap or Secret to generate a hash');
+  const stated = new Map(definition).set(nameField, name);
+  const keys = ['data', 'kind', nameField, ...fields, ...(allContent ? unhashedFields(definition) : [])];
+  const content: Dict = new Map(keys.map((key) => [key, stated.has(key) ? sorted(stated.get(key) ?? null) : '']));
+  const text = dumpJson(content, { separators: [',', ':'] });
   const digits = createHash('sha256').update(text).digest('hex').slice(0, 10);
-  return `${name}-${digits.replace(/[013ae]/g, (digit) => LETTERS[digit] ?? digit)}`;
+  return `${str(name)}-${digits.replace(/[013ae]/g, (digit) => LETTERS[digit] ?? digit)}`;
+}
+
+/** The fields with content that the usual hash leaves out. */
+export function unhashedFields(definition: Dict): string[] {
+  return ['stringData', 'binaryData'].filter((field) => isTruthy(definition.get(field) ?? null));
 }
 
 /** Mappings inside lists keep their order. */

@@ -47,7 +47,19 @@ function differing(side: JsonObject, other: JsonObject): JsonObject {
     keysOf(side).flatMap((key): [string, Json][] => {
       const [mine, theirs] = [own(side, key), own(other, key)];
       if (mine === undefined || same(mine, theirs)) return [];
+      if (Array.isArray(mine) && Array.isArray(theirs)) return [[key, differingItems(mine, theirs)]];
       return [[key, isJsonObject(mine) && isJsonObject(theirs) ? differing(mine, theirs) : mine]];
     }),
   );
+}
+
+/** Of lists with the same named items, such as containers, only what differs. Any other list is shown whole. */
+function differingItems(side: Json[], other: Json[]): Json[] {
+  const [mine, theirs] = [side, other].map((items) => items.map((item) => own(item, 'name') ?? null));
+  if (mine?.includes(null) || !same(mine, theirs)) return side;
+  return side.flatMap((item, at) => {
+    const counterpart = other[at];
+    if (!isJsonObject(item) || !isJsonObject(counterpart) || same(item, counterpart)) return [];
+    return [{ name: item.name, ...differing(item, counterpart) }];
+  });
 }

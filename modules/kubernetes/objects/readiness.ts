@@ -25,10 +25,13 @@ export function conditionCheck({ type, status = 'True', reason }: WantedConditio
     if (textAt(found, 'status')?.toLowerCase() !== status.toLowerCase() || (reason && found.reason !== reason)) {
       return `condition ${describeCondition(found)}, not ${status}${reason ? ` (${reason})` : ''}`;
     }
-    const observed = numberAt(found, 'observedGeneration') ?? numberAt(object, 'status.observedGeneration');
-    return observed === undefined ? undefined : behind(object, observed);
+    const observed = numberAt(found, 'observedGeneration');
+    return observed === undefined ? staleness(object) : behind(object, observed);
   };
 }
+
+/** Objects to a status that says that it describes an earlier generation. */
+export const staleness: Check = (object) => behind(object, numberAt(object, 'status.observedGeneration') ?? Infinity);
 
 /** A scaled object has as many replicas as it asks for, all of them ready. */
 export const replicasReady: Check = (object) =>

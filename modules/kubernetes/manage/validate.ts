@@ -1,0 +1,30 @@
+import { type ModuleContext, ModuleFailure } from '../../sdk/module.ts';
+import { connect } from '../client/cluster.ts';
+import { hasStatus } from '../client/errors.ts';
+import type { KubeObject } from '../client/object.ts';
+import type { ManageArguments } from './arguments.ts';
+import { Hashing } from './hashing.ts';
+import { isSelected, writeObject } from './write.ts';
+
+/** Has the server try out every definition. Problems fail the task or become warnings, before anything is written. */
+export async function validateDefinitions(
+  definitions: readonly KubeObject[],
+  args: ManageArguments,
+  context: ModuleContext,
+): Promise<void> {
+  const task = { cluster: connect(args, { ...context, checkMode: true, warn: () => {} }), args, wait: undefined };
+  const query = { fieldValidation: args.validate?.strict ? 'Strict' : 'Ignore' };
+  const problems: string[] = [];
+  for (const definition of definitions) {
+    const entry = { changed: false, result: {} };
+    try {
+      if (isSelected(task, definition, entry))
+        await writeObject(task, new Hashing(task).rename(definition), entry, query);
+    } catch (error) {
+      if (!hasStatus(error, 400, 422, 500)) throw error;
+      problems.push(`resource definition validation error: ${error.message}`);
+    }
+  }
+  if (problems.length > 0 && args.validate?.fail_on_error) throw new ModuleFailure(problems.join('\n'));
+  for (const problem of problems) context.warn(problem);
+}

@@ -1,0 +1,38 @@
+import type { JsonObject } from '../../values/json.ts';
+import { messageOf } from '../../values/place.ts';
+import type { Cluster } from '../client/cluster.ts';
+import type { ApiVersion, ResourceType } from '../client/discovery.ts';
+
+/** Every API version with its kinds. One that is unavailable has none, and a warning says so. */
+export async function describeApis(cluster: Cluster): Promise<JsonObject> {
+  const core = { apiVersion: 'v1', preferred: true, types: await cluster.discovery.load(cluster.request, 'v1') };
+  const versions = [core, ...(await cluster.discovery.versions(cluster.request))];
+  const entries = versions.map(async (version): Promise<[string, JsonObject]> => {
+    const kinds = (await typesOf(cluster, version)).toReversed().map((type) => [
+      type.kind,
+      {
+        categories: [...type.categories],
+        name: type.plural,
+        namespaced: type.namespaced,
+        preferred: version.preferred,
+        short_names: [...type.shortNames],
+        singular_name: type.singular,
+      },
+    ]);
+    return [version.apiVersion, Object.fromEntries(kinds)];
+  });
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+async function typesOf(
+  { discovery, request, context }: Cluster,
+  { apiVersion, types, stale }: ApiVersion,
+): Promise<readonly ResourceType[]> {
+  if (stale) context.warn(`The API ${apiVersion} is unavailable.`);
+  try {
+    return types ?? (await discovery.load(request, apiVersion));
+  } catch (error) {
+    context.warn(messageOf(error));
+    return [];
+  }
+}
