@@ -1,0 +1,78 @@
+import type { Api } from '../../kubernetes/client/cluster.ts';
+import { hasStatus, ignoreStatus, UnknownKindError } from '../../kubernetes/client/errors.ts';
+import { describeObject, type KubeObject } from '../../kubernetes/client/object.ts';
+import { same } from '../../kubernetes/objects/compare.ts';
+import { withMetadata, writableContent } from '../../kubernetes/objects/content.ts';
+import { deleteExisting } from '../../kubernetes/objects/delete.ts';
+import { differs, type Stored } from '../../kubernetes/objects/outcome.ts';
+import { reconcile } from '../../kubernetes/objects/reconcile.ts';
+import type { Strategy } from '../../kubernetes/objects/strategies.ts';
+import { atVersion, patchTo } from '../../kubernetes/objects/update.ts';
+import { waitUntilGone } from '../../kubernetes/objects/wait.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { InputError, messageOf } from '../../values/place.ts';
+import type { Oc } from './oc.ts';
+import { DELETION_SECONDS, WITH_DEPENDENTS } from './remove.ts';
+import { attempt } from './reply.ts';
+import { withStated } from './stated.ts';
+
+/** What to do with an object that exists and differs. */
+export type Update = 'patch' | 'replace' | 'keep';
+
+const DRY_RUN = { query: { dryRun: 'All' } };
+
+/** Creates an object in the task's namespace, or brings it to what its definition states. */
+export function store(oc: Oc, definition: KubeObject, update: Update = 'patch'): Promise<Stored> {
+  return attempt(applyCommand(oc), async () => {
+    const { apiVersion, kind, metadata } = definition;
+    const namespace = metadata.namespace ?? oc.namespace;
+    // An exported object carries these, which belong to the one that it was taken from.
+    const placed = withMetadata(definition, { namespace, uid: undefined, resourceVersion: undefined });
+    try {
+      return oc.note(await reconcile(oc.cluster, placed, { strategy: stating(update) }));
+    } catch (error) {
+      if (!(error instanceof UnknownKindError)) throw error;
+      throw new InputError(`${describeObject(kind, metadata)}: the cluster lacks the kind ${kind} in ${apiVersion}`);
+    }
+  });
+}
+
+export function applyCommand(oc: Oc): string {
+  return oc.command('apply -f -');
+}
+
+/** Replaces an object if `wanted` is a change to it. Where a field cannot change, deletes it and creates it again. */
+export async function forceTo(api: Api, live: KubeObject, wanted: JsonObject, whole: KubeObject): Promise<KubeObject> {
+  const fresh = withMetadata(writableContent(whole, api.type), { uid: undefined });
+  try {
+    if (!differs(live, await patchTo(api, live, wanted, DRY_RUN), api.type)) return live;
+  } catch (error) {
+    if (!hasStatus(error, 422)) throw error;
+  }
+  const replaced = await api.replace(atVersion(fresh, live.metadata.resourceVersion)).catch(ignoreStatus(422));
+  return replaced ?? recreate(api, live, fresh);
+}
+
+function stating(update: Update): Strategy {
+  return {
+    create: (api, definition) => api.create(definition),
+    async update(api, definition, { live }) {
+      const wanted = withStated(live, writableContent(definition, api.type), api.type.kind);
+      if (update === 'keep' || same(live, wanted)) return live;
+      return update === 'replace' ? forceTo(api, live, wanted, definition) : patchTo(api, live, wanted);
+    },
+  };
+}
+
+async function recreate(api: Api, live: KubeObject, definition: KubeObject): Promise<KubeObject> {
+  // The server looks for the name last, so any other refusal shows a bad definition while the object still stands.
+  await api.create(definition, DRY_RUN).catch(ignoreStatus(409));
+  await deleteExisting(api, live, WITH_DEPENDENTS);
+  if (api.cluster.context.checkMode) return definition;
+  try {
+    await waitUntilGone(api, live, { timeout: DELETION_SECONDS });
+    return await api.create(definition);
+  } catch (error) {
+    throw new Error(`${api.describe(live.metadata)} was deleted but not created again. ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,83 @@
+import type { ModuleContext } from '../../sdk/module.ts';
+import { parseValue } from '../../values/json-parse.ts';
+import { messageOf } from '../../values/place.ts';
+import { splitLines } from '../../values/text.ts';
+import { type Dict, isDict } from '../../values/value.ts';
+
+type Headers = Readonly<Record<string, string>>;
+
+const TIMEOUT_MS = 10_000;
+/** An instance that is a network hop away gets no answer at all to a token request. */
+const TOKEN_TIMEOUT_MS = 2000;
+const MAX_REQUESTS = 2000;
+/** These hold the instance's access keys. */
+const CREDENTIALS = /\/(?:security|identity)-credentials\/?$/;
+
+export class MetadataUnavailable extends Error {}
+
+/** A cloud's metadata service. It is asked directly, never through a proxy. */
+export class MetadataService {
+  private requests = 0;
+
+  constructor(
+    private readonly origin: string,
+    private readonly context: ModuleContext,
+  ) {}
+
+  async document(path: string, headers: Headers = {}): Promise<Dict> {
+    const document = parseValue(await this.request('GET', path, headers), `the metadata at ${path}`);
+    if (!isDict(document)) throw new MetadataUnavailable(`${path} is not a JSON object`);
+    return document;
+  }
+
+  /** The tree in EC2's format: a folder is a page that lists its entries. */
+  async tree(headers: Headers = {}, folder = '/latest/meta-data/'): Promise<Dict> {
+    const tree: Dict = new Map();
+    for (const entry of await this.lines(folder, headers)) {
+      const path = folder + entry.replace(/[?#%\\]/g, encodeURIComponent);
+      if (entry === '' || CREDENTIALS.test(path)) continue;
+      // The lines under public-keys/ are `0=name`, which are not paths.
+      if (entry.endsWith('/') && entry !== 'public-keys/') tree.set(entry.slice(0, -1), await this.tree(headers, path));
+      else {
+        const lines = await this.lines(path, headers);
+        tree.set(entry, lines.length === 1 ? (lines[0] ?? '') : lines);
+      }
+    }
+    return tree;
+  }
+
+  /** The header for IMDSv2, or none where the service speaks only IMDSv1. */
+  async ec2Session(): Promise<Headers> {
+    try {
+      const lifetime = { 'X-aws-ec2-metadata-token-ttl-seconds': '300' };
+      const token = await this.request('PUT', '/latest/api/token', lifetime, TOKEN_TIMEOUT_MS);
+      return { 'X-aws-ec2-metadata-token': token.trim() };
+    } catch (error) {
+      if (error instanceof MetadataUnavailable) return {};
+      throw error;
+    }
+  }
+
+  private async lines(path: string, headers: Headers): Promise<string[]> {
+    return splitLines(await this.request('GET', path, headers)).map((line) => line.trim());
+  }
+
+  private async request(method: string, path: string, headers: Headers, timeout = TIMEOUT_MS): Promise<string> {
+    if (++this.requests > MAX_REQUESTS) throw new MetadataUnavailable(`it has more than ${MAX_REQUESTS} entries`);
+    try {
+      const signal = AbortSignal.any([this.context.signal, AbortSignal.timeout(timeout)]);
+      const response = await fetch(this.origin.replace(/\/$/, '') + path, {
+        method,
+        headers,
+        signal,
+        redirect: 'manual',
+      });
+      const body = await response.text();
+      if (response.status !== 200) throw new Error(`status ${response.status}`);
+      return body;
+    } catch (error) {
+      this.context.signal.throwIfAborted();
+      throw new MetadataUnavailable(`${method} ${path}: ${messageOf(error)}`);
+    }
+  }
+}

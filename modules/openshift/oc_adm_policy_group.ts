@@ -1,0 +1,5 @@
+import { spec } from '#generated/specs/oc_adm_policy_group.js';
+import { defineOcModule } from './client/oc.ts';
+import { applyPolicy } from './policy/policy.ts';
+
+export default defineOcModule(spec, (args, oc) => applyPolicy(oc, args, 'Group', args.group));

@@ -1,0 +1,48 @@
+import type { Arguments } from '#generated/specs/oc_adm_policy_user.js';
+import { textsAt } from '../../kubernetes/client/object.ts';
+import { InputError } from '../../values/place.ts';
+import { Objects } from '../client/objects.ts';
+import type { Oc } from '../client/oc.ts';
+import { attempt, done, type Reply } from '../client/reply.ts';
+import { grantRole, revokeRole, subjectOf } from './bindings.ts';
+
+type Policy = Omit<Arguments, 'user'>;
+
+/** Grants or revokes, for a user or a group. Gives nothing if all was as wanted. */
+export async function applyPolicy(
+  oc: Oc,
+  policy: Policy,
+  kind: 'User' | 'Group',
+  name: string,
+): Promise<Reply | undefined> {
+  const { state, resource_kind, resource_name, role_namespace } = policy;
+  const noun = kind.toLowerCase();
+  if (!name) throw new InputError(`${noun} is empty`);
+  const action = state === 'present' ? `add-${resource_kind}-to-${noun}` : `remove-${resource_kind}-from-${noun}`;
+  const cmd = oc.command('adm policy', action, resource_name, name);
+  await attempt(cmd, async () => {
+    if (resource_kind === 'scc') return admit(oc, policy, `${noun}s`, name);
+    const local = resource_kind === 'role' && Boolean(role_namespace);
+    if (local && role_namespace !== (oc.namespace ?? oc.cluster.namespace)) {
+      throw new InputError(`role_namespace must equal namespace: a Role of ${role_namespace} can be bound only there`);
+    }
+    return (state === 'present' ? grantRole : revokeRole)(oc, {
+      kind: resource_kind === 'role' ? 'RoleBinding' : 'ClusterRoleBinding',
+      namespace: oc.namespace,
+      role: { kind: local ? 'Role' : 'ClusterRole', name: resource_name },
+      subject: subjectOf(kind, name),
+      bindingName: policy.rolebinding_name,
+    });
+  });
+  return oc.changed ? done(cmd) : undefined;
+}
+
+/** A SecurityContextConstraints lists its own `users` and `groups`. */
+async function admit(oc: Oc, { state, resource_name }: Policy, list: string, name: string): Promise<void> {
+  const constraints = new Objects(oc, 'scc', 'security.openshift.io/v1');
+  await constraints.edit(await constraints.one(resource_name), (draft) => {
+    const names = textsAt(draft, list);
+    if (names.includes(name) === (state === 'present')) return;
+    draft[list] = state === 'present' ? [...names, name] : names.filter((other) => other !== name);
+  });
+}
