@@ -1,3 +1,4 @@
+import { TimeDelta } from './timedelta.ts';
 import { PythonObject, type Value } from './value.ts';
 
 export interface DateFields {
@@ -61,12 +62,21 @@ export class DateTime extends PythonObject {
     return this.isoformat(' ');
   }
 
+  override repr(): string {
+    const { year, month, day, hour, minute, second, microsecond, offset } = this.fields;
+    const numbers = [year, month, day, hour, minute, second, microsecond].join(', ').replace(/(, 0){1,2}$/, '');
+    const zone = offset ? `datetime.timezone(${new TimeDelta(BigInt(offset * 60e6)).repr()})` : 'datetime.timezone.utc';
+    return `datetime.datetime(${numbers}${offset === undefined ? '' : `, tzinfo=${zone}`})`;
+  }
+
   override serialize(): Value {
     return this.isoformat();
   }
 
   override equals(other: Value): boolean {
-    return other instanceof DateTime && other.epochMicroseconds() === this.epochMicroseconds();
+    if (!(other instanceof DateTime)) return false;
+    const bothOrNeitherNaive = (other.fields.offset === undefined) === (this.fields.offset === undefined);
+    return bothOrNeitherNaive && other.epochMicroseconds() === this.epochMicroseconds();
   }
 }
 

@@ -1,6 +1,8 @@
 import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import type { Value } from '../../modules/values/value.ts';
+import type { LazyValues } from './evaluate/lazy.ts';
+import type { Templar } from './templar.ts';
 
 /** Where templates get their variables. Values come unrendered. */
 export interface Variables {
@@ -31,6 +33,9 @@ export interface TemplateSurroundings {
 /** The engine, as a filter, test or lookup sees it. */
 export interface PluginContext {
   readonly surroundings: TemplateSurroundings;
+  readonly templar: Templar;
+  /** Reads the members of values that a `lazy` plugin was given. */
+  readonly values: LazyValues;
   /** A variable, fully rendered. */
   variable(name: string): Promise<Value | undefined>;
   callFilter(name: string, input: Value, args: Value[], named: Named): Value | Promise<Value>;
@@ -46,12 +51,17 @@ export type Named = ReadonlyMap<string, Value>;
 export interface Filter<Result = Value> {
   (input: Value, args: Value[], named: Named, context: PluginContext): Result | Promise<Result>;
   takesUndefined?: boolean;
+  /** Lists and dicts come with their members unrendered: pass them on, or read them through `context.values`. */
+  lazy?: boolean;
 }
 
 export type Test = Filter<boolean>;
 
 /** A lookup gives a list. The engine handles `wantlist` and `errors`. */
-export type Lookup = (terms: Value[], named: Named, context: PluginContext) => Value[] | Promise<Value[]>;
+export interface Lookup {
+  (terms: Value[], named: Named, context: PluginContext): Value[] | Promise<Value[]>;
+  takesUndefined?: boolean;
+}
 
 export interface ForeignPlugins {
   filter(name: string): Promise<Filter | undefined>;

@@ -1,19 +1,110 @@
-import type { Place } from '../../modules/values/place.ts';
-import type { Value } from '../../modules/values/value.ts';
+import { InputError, type Place } from '../../modules/values/place.ts';
+import { isDict, type Value } from '../../modules/values/value.ts';
+import { decide } from './condition.ts';
+import { Evaluation, type Loaded } from './evaluate/evaluation.ts';
+import { NO_NAMES } from './evaluate/invoke.ts';
+import { located } from './evaluate/located.ts';
+import { printed } from './evaluate/output.ts';
+import { after, type Pending } from './evaluate/pending.ts';
+import { compileTemplate } from './evaluate/template.ts';
+import { type FileOptions, fileVariables, includePath } from './file.ts';
+import { runLookup } from './lookup.ts';
 import type { Named, TemplateSurroundings } from './plugins.ts';
+import { type Form, locateString } from './syntax/parse.ts';
+import { TemplateText } from './text.ts';
+import { OMIT } from './undefined.ts';
 
-/** The template engine for one task on one host. Every method throws a located `InputError`. */
-export declare class Templar {
-  constructor(surroundings: TemplateSurroundings);
-  readonly surroundings: TemplateSurroundings;
+export type ExtraVariables = ReadonlyMap<Value, Value> | Readonly<Record<string, Value>>;
+
+/**
+ * The template engine for one task on one host. Every method throws a located `InputError`.
+ * It shares lists and dicts with its caller and remembers which hold no template, so neither side may change them.
+ */
+export class Templar {
+  constructor(readonly surroundings: TemplateSurroundings) {}
+
+  /** An engine that sees more variables, which win over the others. */
+  with(extra: ExtraVariables): Templar {
+    const own: ReadonlyMap<Value, Value> = isDict(extra) ? extra : new Map(Object.entries(extra));
+    const { variables } = this.surroundings;
+    return new Templar({
+      ...this.surroundings,
+      variables: {
+        get: (name) => (own.has(name) ? own.get(name) : variables.get(name)),
+        names: () => new Set([...variables.names(), ...Array.from(own.keys(), String)]),
+      },
+    });
+  }
+
   /** Renders every `TemplateText` and `Deferred` in a value. Omitted entries are dropped; `undefined` is `omit`. */
-  render(value: Value): Promise<Value | undefined>;
+  async render(value: Value): Promise<Value | undefined> {
+    if (typeof value !== 'object' || value === null) return value;
+    const rendered = await (value instanceof TemplateText
+      ? this.finish(value.text, 'string', value.place)
+      : new Evaluation(this).values.finalize(value));
+    return rendered === OMIT ? undefined : rendered;
+  }
+
   /** The value of a bare expression, as `debug: var=` takes it. */
-  evaluate(expression: string, place?: Place): Promise<Value>;
+  async evaluate(expression: string, place?: Place): Promise<Value> {
+    return this.finishGiven(expression, 'expression', place);
+  }
+
   /** One entry of `when`, `until`, `that` and their like, unrendered. */
-  condition(condition: Value, place?: Place): Promise<boolean>;
+  async condition(condition: Value, place?: Place): Promise<boolean> {
+    return decide(condition, place, this.surroundings, (text, form, at) => this.finishGiven(text, form, at));
+  }
+
   /** A variable, fully rendered. */
-  variable(name: string): Promise<Value | undefined>;
+  async variable(name: string): Promise<Value | undefined> {
+    const value = this.surroundings.variables.get(name);
+    return value === undefined ? value : this.render(value);
+  }
+
+  /** A variable for another engine's templates, as in `hostvars`: an undefined member fails only when it is used. */
+  async sharedVariable(name: string): Promise<Value | undefined> {
+    const value = this.surroundings.variables.get(name);
+    return value === undefined ? value : new Evaluation(this).values.force(value, true);
+  }
+
   /** Runs a lookup on rendered terms, as `with_NAME` does. */
-  lookup(name: string, terms: Value[], named?: Named): Promise<Value[]>;
+  async lookup(name: string, terms: Value[], named: Named = NO_NAMES): Promise<Value[]> {
+    const evaluation = new Evaluation(this);
+    const items = await evaluation.values.finalize(await runLookup(name, terms, named, evaluation));
+    return Array.isArray(items) ? items : [items];
+  }
+
+  /** A template file's text, as the template module writes it. */
+  async renderFile(path: string, options: FileOptions = {}): Promise<string> {
+    const [evaluation, loaded] = this.openFile(path, options);
+    return located(loaded.locate, 0, () => after(evaluation.run(loaded), (value) => printed(value, evaluation.values)));
+  }
+
+  /** A template file's value, as the template lookup gives it: a lone `{{ }}` keeps its type. */
+  async evaluateFile(path: string, options: FileOptions = {}): Promise<Value> {
+    return finalized(...this.openFile(path, options));
+  }
+
+  private openFile(path: string, options: FileOptions): [Evaluation, Loaded] {
+    const templar = this.with(fileVariables(path, options, this.surroundings)).with(options.variables ?? {});
+    const evaluation = new Evaluation(templar);
+    evaluation.includePath = includePath(path, this.surroundings);
+    return [evaluation, evaluation.loadFile(path, options.syntax)];
+  }
+
+  private finish(text: string, form: Form, place: Place | undefined): Pending<Value> {
+    const locate = locateString(text, place);
+    return finalized(new Evaluation(this), { template: compileTemplate(text, form, locate), locate });
+  }
+
+  private finishGiven(text: string, form: Form, place: Place | undefined): Pending<Value> {
+    return after(this.finish(text, form, place), (value) => {
+      if (value === OMIT) throw new InputError('A template was resolved to an Omit scalar.', place);
+      return value;
+    });
+  }
+}
+
+function finalized(evaluation: Evaluation, loaded: Loaded): Pending<Value> {
+  return located(loaded.locate, 0, () => after(evaluation.run(loaded), (value) => evaluation.values.finalize(value)));
 }

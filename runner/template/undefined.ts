@@ -44,6 +44,31 @@ class Omit extends PythonObject {
 /** The value of `omit`. */
 export const OMIT: PythonObject = new Omit();
 
+class Blank extends PythonObject {
+  readonly typeName = 'Undefined';
+
+  toString(): string {
+    return '';
+  }
+
+  override repr(): string {
+    return 'Undefined';
+  }
+
+  override isTruthy(): boolean {
+    return false;
+  }
+}
+
+/** What `a if b` gives when `b` is false. It prints as nothing. */
+export const BLANK: PythonObject = new Blank();
+
+/** For a `catch`: the `Undefined` that an `UndefinedError` stands for. Any other error is thrown on. */
+export function toUndefined(error: unknown): Undefined {
+  if (error instanceof UndefinedError) return new Undefined(error.message, error.place);
+  throw error;
+}
+
 /** The value, unless it is undefined. */
 export function defined(value: Value): Value {
   return value instanceof Undefined ? value.fail() : value;

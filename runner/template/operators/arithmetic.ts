@@ -1,5 +1,6 @@
 import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/place.ts';
+import { TimeDelta } from '../../../modules/values/timedelta.ts';
 import {
   Float,
   type Int,
@@ -13,6 +14,7 @@ import {
 import { checkIntegerBits, checkItemCount, checkTextLength } from '../limits.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { defined } from '../undefined.ts';
+import { calculateTime } from './time.ts';
 
 export function add(left: Value, right: Value): Value {
   if (typeof left === 'string' && typeof right === 'string') {
@@ -56,6 +58,7 @@ export function power(left: Value, right: Value): Value {
 }
 
 export function negate(value: Value): Value {
+  if (value instanceof TimeDelta) return new TimeDelta(-value.total);
   return value instanceof Float ? new Float(-value.value) : calculate('-', 0, unaryOperand('-', value));
 }
 
@@ -100,6 +103,8 @@ const OPERATIONS = {
 function calculate(operator: keyof typeof OPERATIONS, left: Value, right: Value): Value {
   const [a, b] = [numericValue(left), numericValue(right)];
   if (a === undefined || b === undefined) {
+    const time = calculateTime(operator, left, right);
+    if (time !== undefined) return time;
     const types = `'${typeName(defined(left))}' and '${typeName(defined(right))}'`;
     throw new InputError(`unsupported operand type(s) for ${operator}: ${types}`);
   }

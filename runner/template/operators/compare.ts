@@ -1,9 +1,9 @@
-import { CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
 import { compareText, equals, numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { Tuple, typeName, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { defined } from '../undefined.ts';
+import { timeBetween } from './time.ts';
 
 /** Python's order: negative, zero or positive, and NaN beside a NaN. Throws where Python has no order. */
 export function compare(left: Value, right: Value, operator = '<'): number {
@@ -15,10 +15,8 @@ export function compare(left: Value, right: Value, operator = '<'): number {
     return at < 0 ? left.length - right.length : compare(left[at] ?? null, right[at] ?? null, operator);
   }
   if (left instanceof Bytes && right instanceof Bytes) return Buffer.compare(left.buffer, right.buffer);
-  if (left instanceof CalendarDate && right instanceof CalendarDate) return compareText(`${left}`, `${right}`);
-  if (left instanceof DateTime && right instanceof DateTime) {
-    return left.epochMicroseconds() - right.epochMicroseconds();
-  }
+  const gap = timeBetween(left, right);
+  if (gap !== undefined) return Number(gap);
   const types = `'${typeName(defined(left))}' and '${typeName(defined(right))}'`;
   throw new InputError(`'${operator}' not supported between instances of ${types}`);
 }

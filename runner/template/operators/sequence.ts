@@ -2,7 +2,7 @@ import { equals, keyIn } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { isDict, isInt, Tuple, tuple, typeName, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';
-import { defined } from '../undefined.ts';
+import { BLANK, defined } from '../undefined.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;
 
@@ -12,6 +12,7 @@ export function iterate(value: Value): readonly Value[] {
   if (typeof value === 'string') return [...value];
   if (isDict(value)) return [...value.keys()];
   if (value instanceof Bytes) return [...value.buffer];
+  if (value === BLANK) return [];
   throw new InputError(`'${typeName(defined(value))}' object is not iterable`);
 }
 
@@ -25,12 +26,22 @@ export function length(value: Value): number {
   if (typeof value === 'string') return codePoints(value).length;
   if (isDict(value)) return value.size;
   if (value instanceof Bytes) return value.buffer.length;
+  if (value === BLANK) return 0;
   throw new InputError(`object of type '${typeName(defined(value))}' has no len()`);
 }
 
 /** A text indexed as Python does, by code point. */
 export function codePoints(text: string): string | string[] {
   return SURROGATE.test(text) ? [...text] : text;
+}
+
+/** Python's `owner[key]`, or nothing if there is no such item. */
+export function itemOf(owner: Value, key: Value): Value | undefined {
+  if (isDict(owner)) return owner.get(keyIn(owner, key));
+  if (typeof key !== 'number' && typeof key !== 'boolean') return undefined;
+  if (Array.isArray(owner)) return owner.at(Number(key));
+  if (typeof owner === 'string') return codePoints(owner).at(Number(key));
+  return owner instanceof Bytes ? owner.buffer.at(Number(key)) : undefined;
 }
 
 /** Python's `item in container`. */

@@ -1,0 +1,51 @@
+import { InputError, type Place } from '../../modules/values/place.ts';
+import { repr } from '../../modules/values/text.ts';
+import { isTruthy, typeName, type Value } from '../../modules/values/value.ts';
+import { after, type Pending } from './evaluate/pending.ts';
+import type { TemplateSurroundings } from './plugins.ts';
+import type { Form } from './syntax/parse.ts';
+import { isAuthored, TemplateText } from './text.ts';
+
+type Evaluate = (text: string, form: Form, place: Place | undefined) => Pending<Value>;
+
+const SWITCH =
+  'Broken conditionals can be temporarily allowed with the `ALLOW_BROKEN_CONDITIONALS` configuration option.';
+
+/** Whether a conditional holds. It is an expression, or a template that gives a boolean or an expression. */
+export function decide(
+  condition: Value,
+  given: Place | undefined,
+  surroundings: TemplateSurroundings,
+  evaluate: Evaluate,
+): Pending<boolean> {
+  const place = (condition instanceof TemplateText && condition.place) || given;
+  const broken = (problem: string, result: boolean): boolean => {
+    if (!surroundings.allowBrokenConditionals) throw new InputError(`${problem} ${SWITCH}`, place);
+    surroundings.warn(problem);
+    return result;
+  };
+  const judge = (value: Value): boolean => {
+    if (typeof value === 'boolean') return value;
+    const result = isTruthy(value);
+    const origin = `Conditional result (${repr(result)}) was derived from value of type '${typeName(value)}'.`;
+    return broken(`${origin} Conditionals must have a boolean result.`, result);
+  };
+  const asExpression = (value: Value): Pending<boolean> => {
+    const expression = typeof value === 'string' ? value.trim() : value;
+    if (expression === null || expression === '') return broken('Empty conditional expressions are not allowed.', true);
+    return typeof expression === 'string' ? after(evaluate(expression, 'condition', place), judge) : judge(expression);
+  };
+
+  if (!(condition instanceof TemplateText)) return asExpression(condition);
+  if (!isWholeTemplate(condition.text)) return asExpression(condition.text);
+  return after(evaluate(condition.text.trim(), 'string', place), (result) => {
+    if (typeof result !== 'string' || result === '' || isAuthored(result)) return asExpression(result);
+    const advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.';
+    throw new InputError(`Encountered untrusted template or expression. ${advice}`, place);
+  });
+}
+
+/** Whether a conditional is a template from end to end, and so is not itself an expression. */
+export function isWholeTemplate(text: string): boolean {
+  return /^\s*\{[{%#]/.test(text) && /[}%#]\}$/.test(text.trimEnd());
+}

@@ -1,0 +1,174 @@
+import { isUtf8 } from 'node:buffer';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../modules/values/place.ts';
+import { isTruthy, type Value } from '../../../modules/values/value.ts';
+import { GLOBALS } from '../globals.ts';
+import { MAX_CALL_DEPTH, MAX_STEPS } from '../limits.ts';
+import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
+import type { SyntaxOverrides } from '../syntax/options.ts';
+import { type Locate, locateInFile, locateString } from '../syntax/parse.ts';
+import type { Templar } from '../templar.ts';
+import type { TemplateText } from '../text.ts';
+import { runTemplate } from './composition.ts';
+import { applyPlugin, requirePlugin } from './invoke.ts';
+import { LazyValues, shallowCopy } from './lazy.ts';
+import { located } from './located.ts';
+import { Output } from './output.ts';
+import { after, each, ensuring, type Pending } from './pending.ts';
+import { Scope } from './scope.ts';
+import { isContainer } from './settled.ts';
+import { compileTemplate, countFinal, type Template } from './template.ts';
+
+export interface Loaded {
+  readonly template: Template;
+  readonly locate: Locate;
+}
+
+// A loop through `hostvars` or the template lookup starts afresh at each round, so only this count can see it.
+const MAX_RUNS_AT_ONCE = 1000;
+
+/** One run of one template, with all that it includes. A variable that is a template has a run of its own. */
+export class Evaluation implements PluginContext {
+  readonly values = new LazyValues((text) => this.renderNested(text));
+  readonly surroundings: TemplateSurroundings;
+  /** Where `include`, `import` and `extends` look. */
+  includePath: readonly string[];
+  private variables: Map<string, Value> | undefined;
+  private files: Map<string, Loaded> | undefined;
+  private mutates = false;
+  private steps = 0;
+  private depth: number;
+
+  constructor(
+    readonly templar: Templar,
+    private readonly parent?: Evaluation,
+    private readonly text?: TemplateText,
+  ) {
+    this.surroundings = templar.surroundings;
+    this.includePath = parent?.includePath ?? [this.surroundings.baseDirectory];
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  /** A template's value: resolved, though its members may not be. */
+  run({ template, locate }: Loaded): Pending<Value> {
+    const scope = new Scope({ evaluation: this, locate, syntax: template.syntax, seesVariables: true });
+    const output = new Output();
+    const render = (): Pending<Value> => {
+      if (++template.running > MAX_RUNS_AT_ONCE || this.depth > MAX_CALL_DEPTH) throw recursion();
+      const result = after(runTemplate(template, scope, output), () => output.result(this.values));
+      return after(result, (value) => (typeof value === 'string' ? withFinalNewlines(value, template) : value));
+    };
+    return located(locate, 0, () => ensuring(render, () => template.running--));
+  }
+
+  /** A variable or global, resolved. Reading it again gives the same value. */
+  read(name: string, seesVariables = true): Pending<Value> | undefined {
+    let value = seesVariables ? this.variables?.get(name) : undefined;
+    if (value === undefined) {
+      value = seesVariables ? this.surroundings.variables.get(name) : undefined;
+      if (value === undefined) return GLOBALS.get(name)?.(this.surroundings);
+      if (isContainer(value)) value = this.remember(name, value);
+    }
+    return this.values.resolve(value);
+  }
+
+  async variable(name: string): Promise<Value | undefined> {
+    const value = this.surroundings.variables.get(name);
+    return value === undefined ? value : this.values.force(value);
+  }
+
+  callFilter(name: string, input: Value, args: Value[], named: Named): Pending<Value> {
+    return applyPlugin('filter', name, input, args, named, this);
+  }
+
+  callTest(name: string, input: Value, args: Value[], named: Named): Pending<boolean> {
+    return after(applyPlugin('test', name, input, args, named, this), isTruthy);
+  }
+
+  /** Finds the plugins that a template needs whichever way it goes. */
+  prepare(template: Template, locate: Locate): Pending<void> {
+    this.mutates ||= template.mutates;
+    if (template.required.length === 0) return;
+    const found = each(template.required, ({ kind, name, offset }) =>
+      located(locate, offset, () => requirePlugin(kind, name, this.surroundings)),
+    );
+    return after(found, () => {
+      template.required = [];
+    });
+  }
+
+  /** A template in the include path. As in Jinja, a name cannot leave that path. */
+  load(name: string, syntax: SyntaxOverrides | undefined): Loaded | undefined {
+    const known = this.files?.get(name);
+    if (known || name.split('/').includes('..')) return known;
+    const path = this.includePath.map((folder) => join(folder, name)).find(isFile);
+    if (path === undefined) return undefined;
+    const loaded = this.loadFile(path, syntax);
+    this.files = (this.files ?? new Map()).set(name, loaded);
+    return loaded;
+  }
+
+  loadFile(path: string, syntax: SyntaxOverrides | undefined): Loaded {
+    const bytes = this.surroundings.readFile(path);
+    if (!isUtf8(bytes)) throw new InputError(`Template source files must be utf-8 encoded, and ${path} is not.`);
+    const text = bytes.toString().replace(/^\ufeff(?=#jinja2:)/, '');
+    const locate = locateInFile(path, text);
+    return { template: compileTemplate(text, 'file', locate, syntax), locate };
+  }
+
+  /** Counts a loop's round or a call. */
+  step(): void {
+    if (++this.steps > MAX_STEPS) throw new InputError(`more than the limit of ${MAX_STEPS} loop rounds and calls`);
+  }
+
+  /** Runs a macro, a recursive loop's round or another template. */
+  descend<Result>(run: () => Pending<Result>): Pending<Result> {
+    this.step();
+    if (this.depth >= MAX_CALL_DEPTH) throw recursion();
+    this.depth++;
+    return ensuring(run, () => this.depth--);
+  }
+
+  private renderNested(text: TemplateText): Pending<Value> {
+    const locate = locateString(text.text, text.place);
+    for (let outer: Evaluation | undefined = this; outer; outer = outer.parent) {
+      if (outer.text === text)
+        throw new InputError('Recursive loop detected in template: it needs its own value.', locate(0));
+    }
+    const nested = new Evaluation(this.templar, this, text);
+    const result = nested.run({ template: compileTemplate(text.text, 'string', locate), locate });
+    return after(result, (value) => {
+      // Its copies of lists and dicts end with it, so its changes go into the value now.
+      if (nested.mutates) return located(locate, 0, () => nested.values.force(value, true));
+      return this.mutates && isContainer(value) ? shallowCopy(value) : value;
+    });
+  }
+
+  /** Two variables may hold the very same list, yet a change to one must not show in the other. */
+  private remember(name: string, value: Value): Value {
+    this.variables ??= new Map();
+    const isAlias = this.mutates && isContainer(value) && [...this.variables.values()].includes(value);
+    const own = isAlias ? shallowCopy(value) : value;
+    this.variables.set(name, own);
+    return own;
+  }
+}
+
+function withFinalNewlines(text: string, { finalNewlines, syntax }: Template): string {
+  if (finalNewlines === 0) return text;
+  const newline = syntax?.newline_sequence ?? '\n';
+  return text + newline.repeat(Math.max(finalNewlines - countFinal(text, newline), 0));
+}
+
+function recursion(): InputError {
+  return new InputError(`Recursive loop detected in template: it nests deeper than ${MAX_CALL_DEPTH} levels.`);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

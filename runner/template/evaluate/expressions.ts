@@ -1,0 +1,208 @@
+import { keyIn } from '../../../modules/values/equality.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { type Dict, isDict, isTruthy, tuple, typeName, type Value } from '../../../modules/values/value.ts';
+import { negate, positive } from '../operators/arithmetic.ts';
+import { hashable, slice } from '../operators/sequence.ts';
+import type { Named } from '../plugins.ts';
+import { LOOKUP_FUNCTIONS } from '../syntax/expressions.ts';
+import type { Arguments, Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
+import { looksLikeTemplate, TemplateText } from '../text.ts';
+import { BLANK, defined, Undefined } from '../undefined.ts';
+import { ARITHMETIC, type Binary, holds } from './binary.ts';
+import { applyPlugin, callValue, NO_NAMES } from './invoke.ts';
+import type { LazyValues } from './lazy.ts';
+import { after, mapEach, type Pending } from './pending.ts';
+import type { Evaluate, Scope } from './scope.ts';
+
+export interface CompileOptions {
+  /** A string literal that looks like a template is one: in a conditional, and as a lookup's argument. */
+  readonly embedded: boolean;
+  /** The template calls a method that changes a list or dict, so its own literals are worth tracking. */
+  readonly mutates: boolean;
+}
+
+type Compilers = { [Kind in keyof ExpressionKinds]: (node: Expression<Kind>, options: CompileOptions) => Evaluate };
+type UseArguments = (args: Value[], named: Named) => Pending<Value>;
+
+/** An expression as a function of its scope. Its value is resolved, though its members may not be. */
+export function compileExpression<Kind extends keyof ExpressionKinds>(
+  node: Expression<Kind>,
+  options: CompileOptions,
+): Evaluate {
+  return COMPILERS[node.kind](node, options);
+}
+
+export function compileTest(node: Expression, options: CompileOptions): (scope: Scope) => Pending<boolean> {
+  const evaluate = compileExpression(node, options);
+  return (scope) => after(evaluate(scope), (value) => isTruthy(valuesOf(scope).open(value)));
+}
+
+export function compilePlugin(
+  kind: 'filter' | 'test',
+  plugin: PluginCall,
+  options: CompileOptions,
+): (scope: Scope, input: Value) => Pending<Value> {
+  const withArguments = compileArguments(plugin.args, options);
+  return (scope, input) =>
+    withArguments(scope, (args, named) => applyPlugin(kind, plugin.name, input, args, named, scope.frame.evaluation));
+}
+
+/** A call, to which a `call` block adds its `caller`. */
+export function compileCall(
+  node: Expression<'call'>,
+  options: CompileOptions,
+): (scope: Scope, caller?: Value) => Pending<Value> {
+  const isLookup = node.callee.kind === 'name' && LOOKUP_FUNCTIONS.has(node.callee.name);
+  const callee = compileExpression(node.callee, options);
+  const withArguments = compileArguments(node.args, isLookup ? { ...options, embedded: true } : options);
+  return (scope, caller) =>
+    after(callee(scope), (target) =>
+      withArguments(scope, (args, named) =>
+        callValue(target, args, caller ? new Map([...named, ['caller', caller]]) : named, scope.frame.evaluation),
+      ),
+    );
+}
+
+const COMPILERS: Compilers = {
+  constant({ value }, { embedded }) {
+    if (!embedded || typeof value !== 'string' || !looksLikeTemplate(value)) return () => value;
+    return (scope) => valuesOf(scope).resolve(new TemplateText(value, scope.frame.locate(0)));
+  },
+  name:
+    ({ name, offset }) =>
+    (scope) => {
+      const { evaluation, seesVariables } = scope.frame;
+      const own = scope.find(name);
+      const value = own === undefined ? evaluation.read(name, seesVariables) : evaluation.values.resolve(own);
+      return value === undefined ? new Undefined(`'${name}' is undefined`, scope.frame.locate(offset)) : value;
+    },
+  list: ({ items }, options) =>
+    combine(items, options, (members, values) => (options.mutates ? values.own(members) : members)),
+  tuple: ({ items }, options) => combine(items, options, tuple),
+  dict: ({ entries }, options) =>
+    combine(entries.flat(), options, (parts, values) => {
+      const dict: Dict = new Map();
+      for (let at = 0; at < parts.length; at += 2)
+        dict.set(keyIn(dict, hashable(parts[at] ?? null)), parts[at + 1] ?? null);
+      return options.mutates ? values.own(dict) : dict;
+    }),
+  attribute({ owner, name, offset }, options) {
+    const evaluate = compileExpression(owner, options);
+    return placing(offset, (scope) => after(evaluate(scope), (value) => valuesOf(scope).attribute(value, name)));
+  },
+  item: ({ owner, key, offset }, options) =>
+    placing(
+      offset,
+      pair(owner, key, options, (owner, key, values) => values.item(owner, key)),
+    ),
+  slice: ({ owner, bounds }, options) =>
+    combine([owner, ...bounds], options, ([value = null, start = null, stop = null, step = null], values) =>
+      value instanceof Undefined ? value : slice(values.open(value), start, stop, step),
+    ),
+  call: compileCall,
+  filter: (node, options) => compileApplication(node, options),
+  test: (node, options) => compileApplication(node, options),
+  unary({ operator, operand }, options) {
+    const evaluate = compileExpression(operand, options);
+    const apply = operator === 'not' ? (value: Value) => !isTruthy(value) : operator === '-' ? negate : positive;
+    return (scope) => after(evaluate(scope), (value) => apply(valuesOf(scope).open(value)));
+  },
+  arithmetic: ({ operator, left, right }, options) => pair(left, right, options, ARITHMETIC[operator]),
+  logic({ operator, left, right }, options) {
+    const [first, second] = [compileExpression(left, options), compileExpression(right, options)];
+    return (scope) =>
+      after(first(scope), (value) =>
+        isTruthy(valuesOf(scope).open(value)) === (operator === 'or') ? value : second(scope),
+      );
+  },
+  compare({ first, links }, options) {
+    const start = compileExpression(first, options);
+    const steps = links.map(({ operator, operand }) => ({ operator, operand: compileExpression(operand, options) }));
+    const follow = (scope: Scope, left: Value, index: number): Pending<Value> => {
+      const step = steps[index];
+      if (!step) return true;
+      return after(step.operand(scope), (right) =>
+        after(holds(step.operator, left, right, valuesOf(scope)), (held) => held && follow(scope, right, index + 1)),
+      );
+    };
+    return (scope) => after(start(scope), (left) => follow(scope, left, 0));
+  },
+  choice({ test, yes, no }, options) {
+    const [decide, ifTrue] = [compileTest(test, options), compileExpression(yes, options)];
+    const ifFalse = no ? compileExpression(no, options) : () => BLANK;
+    return (scope) => after(decide(scope), (held) => (held ? ifTrue(scope) : ifFalse(scope)));
+  },
+};
+
+function compileApplication(node: Expression<'filter' | 'test'>, options: CompileOptions): Evaluate {
+  const [input, apply] = [compileExpression(node.input, options), compilePlugin(node.kind, node.plugin, options)];
+  return (scope) => after(input(scope), (value) => apply(scope, value));
+}
+
+function compileArguments(
+  { positional, named, star, stars }: Arguments,
+  options: CompileOptions,
+): (scope: Scope, use: UseArguments) => Pending<Value> {
+  const nodes = [...positional, ...named.map(([, value]) => value)];
+  const parts = nodes.map((node) => compileExpression(node, options));
+  if (parts.length === 0 && !star && !stars) return (_, use) => use([], NO_NAMES);
+  const plain = (scope: Scope, use: UseArguments): Pending<Value> =>
+    after(
+      mapEach(parts, (part) => part(scope)),
+      (all) => {
+        if (named.length === 0) return use(all, NO_NAMES);
+        const given = all.splice(positional.length);
+        return use(all, new Map(named.map(([name], index) => [name, given[index] ?? null])));
+      },
+    );
+  if (!star && !stars) return plain;
+  const list = compileExpression(star ?? { kind: 'list', items: [] }, options);
+  const dict = compileExpression(stars ?? { kind: 'dict', entries: [] }, options);
+  return (scope, use) =>
+    plain(scope, (args, given) => {
+      const more = after(list(scope), (value) => valuesOf(scope).items(value));
+      const all = (): Pending<Named> => after(dict(scope), (value) => mergeNamed(given, value, valuesOf(scope)));
+      return after(more, (items) => after(all(), (names) => use(args.concat(items), names)));
+    });
+}
+
+function mergeNamed(given: Named, value: Value, values: LazyValues): Pending<Named> {
+  const dict = values.open(defined(value));
+  if (!isDict(dict)) throw new InputError(`argument after ** must be a mapping, not ${typeName(dict)}`);
+  const entries = mapEach([...dict], ([name, member]) => {
+    if (typeof name !== 'string') throw new InputError('keywords must be strings');
+    if (given.has(name)) throw new InputError(`got multiple values for keyword argument '${name}'`);
+    return after(values.resolve(member), (ready): [string, Value] => [name, ready]);
+  });
+  return after(entries, (ready) => new Map([...given, ...ready]));
+}
+
+function combine(
+  nodes: readonly Expression[],
+  options: CompileOptions,
+  build: (parts: Value[], values: LazyValues) => Value,
+): Evaluate {
+  const parts = nodes.map((node) => compileExpression(node, options));
+  return (scope) =>
+    after(
+      mapEach(parts, (part) => part(scope)),
+      (ready) => build(ready, valuesOf(scope)),
+    );
+}
+
+function pair(left: Expression, right: Expression, options: CompileOptions, apply: Binary): Evaluate {
+  const [first, second] = [compileExpression(left, options), compileExpression(right, options)];
+  return (scope) => after(first(scope), (a) => after(second(scope), (b) => apply(a, b, valuesOf(scope))));
+}
+
+function placing(offset: number, evaluate: Evaluate): Evaluate {
+  return (scope) =>
+    after(evaluate(scope), (value) => {
+      if (value instanceof Undefined) value.place ??= scope.frame.locate(offset);
+      return value;
+    });
+}
+
+function valuesOf(scope: Scope): LazyValues {
+  return scope.frame.evaluation.values;
+}

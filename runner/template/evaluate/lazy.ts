@@ -1,0 +1,169 @@
+import { InputError } from '../../../modules/values/place.ts';
+import { isDict, PythonObject, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
+import { DICT_METHODS } from '../methods/dict.ts';
+import { Range, RuntimeObject } from '../objects/object.ts';
+import { getAttribute, getItem } from '../operators/members.ts';
+import { iterate } from '../operators/sequence.ts';
+import { Deferred, DeferredDict, TemplateText } from '../text.ts';
+import { BLANK, defined, missingMember, OMIT, toUndefined } from '../undefined.ts';
+import { after, attempt, each, mapEach, type Pending } from './pending.ts';
+import { type Changes, type Container, isContainer, Walk } from './settled.ts';
+
+/**
+ * One template's view of values whose members may still be templates. A member is rendered when it is first read.
+ * Variables are shared and never changed: the first change to a list or dict makes a copy, which stands in for it
+ * until the template ends.
+ */
+export class LazyValues implements Changes {
+  owned: Set<Container> | undefined;
+  copies: Map<Value, Container> | undefined;
+  changedShared = false;
+  private rendered: Map<Value, Value> | undefined;
+
+  constructor(private readonly render: (text: TemplateText) => Pending<Value>) {}
+
+  /** The value itself rendered, but not its members. What is undefined in it gives `Undefined`. */
+  resolve(value: Value): Pending<Value> {
+    if (!(value instanceof TemplateText || value instanceof Deferred)) return this.current(value);
+    const known = this.rendered?.get(value);
+    if (known !== undefined) return this.current(known);
+    const result = attempt(() => (value instanceof Deferred ? value.resolve() : this.render(value)), toUndefined);
+    return after(result, (ready) => {
+      this.rendered ??= new Map();
+      this.rendered.set(value, ready);
+      return this.resolve(ready);
+    });
+  }
+
+  /** A resolved value with the template's changes so far, and a real dict in place of a `DeferredDict`. */
+  open(value: Value): Value {
+    if (!(value instanceof DeferredDict)) return this.current(value);
+    const entries = (): Container => new Map(Array.from(value.keys(), (key) => [key, new Entry(value, key)]));
+    return this.copies?.get(value) ?? this.standIn(value, entries());
+  }
+
+  /** `owner[key]`, resolved. */
+  item(owner: Value, key: Value): Pending<Value> {
+    const current = this.current(owner);
+    const isEntry = current instanceof DeferredDict && typeof key === 'string';
+    return this.resolve(isEntry ? new Entry(current, key) : getItem(this.open(current), key));
+  }
+
+  /** `owner.name`, resolved. */
+  attribute(owner: Value, name: string): Pending<Value> {
+    if (owner instanceof DeferredDict && !Object.hasOwn(DICT_METHODS, name)) {
+      return this.item(owner, name);
+    }
+    return this.resolve(getAttribute(this.open(owner), name));
+  }
+
+  /** What a `for` would visit, each resolved. */
+  items(value: Value): Pending<Value[]> {
+    return mapEach(iterate(this.open(value)), (item) => this.resolve(item));
+  }
+
+  /** The value rendered at every depth. Anything undefined in it throws, unless `keepUndefined`. */
+  force(value: Value, keepUndefined = false): Pending<Value> {
+    if (typeof value !== 'object' || value === null) return value;
+    return this.forceAt(value, keepUndefined, new Walk(this), 0);
+  }
+
+  /** The value as a variable can hold it: rendered at every depth, with lists for tuples and without `omit`. */
+  finalize(value: Value): Pending<Value> {
+    if (typeof value !== 'object' || value === null) return value;
+    return this.finalizeAt(value, new Walk(this), 0);
+  }
+
+  /** Marks a container that the template itself has just made, and so may change in place. */
+  own<Made extends Container>(container: Made): Made {
+    this.owned ??= new Set();
+    this.owned.add(container);
+    return container;
+  }
+
+  /** The version of a container that may be changed. */
+  writable<Given extends Container>(container: Given): Given {
+    let current = this.copies?.get(container) ?? container;
+    if (!this.owned?.has(current)) {
+      this.changedShared = true;
+      current = this.standIn(container, shallowCopy(container));
+    }
+    // A stand-in is of its original's type.
+    return current as Given;
+  }
+
+  private current(value: Value): Value {
+    return this.copies?.get(value) ?? value;
+  }
+
+  private standIn(original: Value, copy: Container): Container {
+    this.copies ??= new Map();
+    this.copies.set(original, copy);
+    return this.own(copy);
+  }
+
+  private forceAt(given: Value, keepUndefined: boolean, walk: Walk, depth: number): Pending<Value> {
+    return after(this.resolve(given), (resolved) => {
+      const value = this.open(resolved);
+      if (walk.isSettled(value, depth) || value instanceof Range) return value;
+      if (!isContainer(value)) return keepUndefined ? value : defined(value);
+      let target = value;
+      const forced = each<[Value, Value]>([...value.entries()], ([key, member]) =>
+        after(this.forceAt(member, keepUndefined, walk, depth + 1), (ready) => {
+          if (ready === member) return;
+          if (!this.owned?.has(target)) target = this.standIn(value, shallowCopy(value));
+          if (isDict(target)) target.set(key, ready);
+          else target[Number(key)] = ready;
+        }),
+      );
+      return after(forced, () => target);
+    });
+  }
+
+  private finalizeAt(given: Value, walk: Walk, depth: number): Pending<Value> {
+    return after(this.resolve(given), (resolved): Pending<Value> => {
+      const value = this.open(resolved);
+      if (walk.isSettled(value, depth)) return value;
+      if (!isContainer(value) || value instanceof Range) return storable(value);
+      const members = mapEach([...value.values()], (member) => this.finalizeAt(member, walk, depth + 1));
+      return after(members, (ready) => {
+        if (!isDict(value)) return ready.filter((member) => member !== OMIT);
+        const entries = Array.from(value.keys(), (key, index): [Value, Value] => [key, ready[index] ?? null]);
+        return new Map(entries.filter(([, member]) => member !== OMIT));
+      });
+    });
+  }
+}
+
+export function shallowCopy(container: Container): Container {
+  if (isDict(container)) return new Map(container);
+  return container instanceof Tuple ? tuple(container) : container.slice();
+}
+
+class Entry extends Deferred {
+  readonly typeName = 'entry';
+
+  constructor(
+    private readonly dict: DeferredDict,
+    private readonly key: string,
+  ) {
+    super();
+  }
+
+  resolve(): Pending<Value> {
+    return after(this.dict.get(this.key), (value) =>
+      value === undefined ? missingMember(this.dict, this.key) : value,
+    );
+  }
+
+  toString(): string {
+    return `<entry ${this.key}>`;
+  }
+}
+
+function storable(value: Value): Value {
+  if (value instanceof Range) throw new InputError("Type 'range' is unsupported for variable storage. Add `| list`.");
+  if (!(value instanceof PythonObject && (value instanceof RuntimeObject || value === BLANK))) return defined(value);
+  const hint = value === BLANK ? ' Give the inline `if` an `else`.' : '';
+  throw new InputError(`Type '${value.typeName}' is unsupported for variable storage.${hint}`);
+}

@@ -1,0 +1,53 @@
+import { str } from '../../../modules/values/text.ts';
+import { PythonObject, type Value } from '../../../modules/values/value.ts';
+import { checkTextLength } from '../limits.ts';
+import { Bytes } from '../objects/bytes.ts';
+import { Range } from '../objects/object.ts';
+import { DeferredDict } from '../text.ts';
+import { defined, OMIT, toUndefined } from '../undefined.ts';
+import type { LazyValues } from './lazy.ts';
+import { after, attempt, mapEach, type Pending } from './pending.ts';
+import type { Execute, Scope } from './scope.ts';
+
+/** What a template has printed. */
+export class Output {
+  /** After `extends`, a template prints nothing of its own. */
+  muted = false;
+  private readonly parts: Value[] = [];
+  private length = 0;
+
+  write(value: Value): void {
+    if (value === null || this.muted) return;
+    this.parts.push(defined(value));
+    if (typeof value === 'string') this.grow(value);
+  }
+
+  /** None if nothing was printed, the value itself if one was, and else the text of them all. */
+  result(values: LazyValues): Pending<Value> {
+    if (this.parts.length < 2) return this.parts[0] ?? null;
+    const texts = mapEach(this.parts, (part) =>
+      typeof part === 'string' ? part : after(printed(part, values), (text) => this.grow(text)),
+    );
+    return after(texts, (ready) => ready.join(''));
+  }
+
+  private grow(text: string): string {
+    this.length += text.length;
+    checkTextLength(this.length);
+    return text;
+  }
+}
+
+/** The value of what a body prints. If it uses something undefined, that is its value. */
+export function capture(body: Execute, scope: Scope): Pending<Value> {
+  const output = new Output();
+  return attempt(() => after(body(scope, output), () => output.result(scope.frame.evaluation.values)), toUndefined);
+}
+
+/** A resolved value as it appears in a text. */
+export function printed(value: Value, values: LazyValues): Pending<string> {
+  if (value === OMIT || value === null) return '';
+  if (value instanceof Bytes) return value.buffer.toString();
+  if (value instanceof Range || (value instanceof PythonObject && !(value instanceof DeferredDict))) return str(value);
+  return after(values.finalize(value), str);
+}

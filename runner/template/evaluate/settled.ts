@@ -1,0 +1,83 @@
+import { InputError } from '../../../modules/values/place.ts';
+import { type Dict, isDict, MAX_NESTING, PythonObject, Tuple, type Value } from '../../../modules/values/value.ts';
+import { MAX_STEPS } from '../limits.ts';
+import { Range, RuntimeObject } from '../objects/object.ts';
+import { Deferred, DeferredDict, TemplateText } from '../text.ts';
+import { BLANK, OMIT, Undefined } from '../undefined.ts';
+
+export type Container = Value[] | Dict;
+
+export function isContainer(value: Value): value is Container {
+  return Array.isArray(value) || isDict(value);
+}
+
+/** What a template has changed or may yet change. */
+export interface Changes {
+  readonly owned: ReadonlySet<Container> | undefined;
+  readonly copies: ReadonlyMap<Value, Container> | undefined;
+  /** A container that may be remembered as settled has a changed copy. */
+  readonly changedShared: boolean;
+}
+
+// Each settled container worth remembering, with the number of values in it at all depths.
+const sizes = new WeakMap<Container, number>();
+const WORTH_REMEMBERING = 8;
+
+/** Guards one walk over a value that may hold itself, or hold the same parts over and over. */
+export class Walk {
+  private visited = 0;
+
+  constructor(private readonly changes: Changes) {}
+
+  /** Whether a value is plain data through and through, so that it can be used and stored as it is. */
+  isSettled(value: Value, depth: number): boolean {
+    const size = this.settledSize(value, depth);
+    this.visited += Math.max(size, 1);
+    checkSize(this.visited);
+    return size > 0;
+  }
+
+  /** Zero if the value is not settled. */
+  private settledSize(value: Value, depth: number): number {
+    if (typeof value !== 'object' || value === null) return 1;
+    if (!isContainer(value)) return value instanceof PythonObject && isTransient(value) ? 0 : 1;
+    if (depth > MAX_NESTING) throw new InputError(`a value holds itself, or nests deeper than ${MAX_NESTING} levels`);
+    const { owned, copies, changedShared } = this.changes;
+    if (value instanceof Tuple || value instanceof Range || owned?.has(value) || copies?.has(value)) return 0;
+    const known = changedShared ? undefined : sizes.get(value);
+    if (known !== undefined) return known;
+    let size = 1;
+    for (const member of value.values()) {
+      const part = this.settledSize(member, depth + 1);
+      if (part === 0) return 0;
+      size += part;
+      checkSize(size);
+    }
+    if (size >= WORTH_REMEMBERING) sizes.set(value, size);
+    return size;
+  }
+}
+
+/** Spares a list that grows by `acc + [item]` from being walked anew at each round. */
+export function noteJoined(joined: Value[], left: Value[], right: Value[], changes: Changes): void {
+  const known = sizes.get(left);
+  if (known === undefined || changes.changedShared) return;
+  const walk = new Walk(changes);
+  if (right.every((item) => walk.isSettled(item, 1))) sizes.set(joined, known + right.length);
+}
+
+function isTransient(value: PythonObject): boolean {
+  return (
+    value instanceof TemplateText ||
+    value instanceof Undefined ||
+    value instanceof Deferred ||
+    value instanceof DeferredDict ||
+    value instanceof RuntimeObject ||
+    value === OMIT ||
+    value === BLANK
+  );
+}
+
+function checkSize(size: number): void {
+  if (size > MAX_STEPS) throw new InputError(`a value holds more than the limit of ${MAX_STEPS} values`);
+}

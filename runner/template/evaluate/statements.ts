@@ -1,0 +1,154 @@
+import { InputError } from '../../../modules/values/place.ts';
+import type { Value } from '../../../modules/values/value.ts';
+import { Loop } from '../objects/loop.ts';
+import { defineMacro } from '../objects/macro.ts';
+import { TemplateSyntaxError } from '../syntax/error.ts';
+import type { MacroDefinition, Statement, StatementKinds } from '../syntax/tree.ts';
+import { extend, importNames, include, renderBlock } from './composition.ts';
+import { type CompileOptions, compileCall, compileExpression, compilePlugin, compileTest } from './expressions.ts';
+import { located } from './located.ts';
+import { capture, type Output } from './output.ts';
+import { after, each, filterEach, type Pending, reduceEach } from './pending.ts';
+import type { Block, Execute, Scope } from './scope.ts';
+
+export interface StatementOptions extends CompileOptions {
+  /** Collects the template's blocks. */
+  readonly blocks: Map<string, Omit<Block, 'frame'>>;
+}
+
+type Compilers = { [Kind in keyof StatementKinds]: (node: Statement<Kind>, options: StatementOptions) => Execute };
+
+export function compileStatements(nodes: readonly Statement[], options: StatementOptions): Execute {
+  const steps = nodes.map((node) => compileStatement(node, options));
+  const [first] = steps;
+  return first && steps.length === 1 ? first : (scope, output) => each(steps, (step) => step(scope, output));
+}
+
+function compileStatement<Kind extends keyof StatementKinds>(
+  node: Statement<Kind>,
+  options: StatementOptions,
+): Execute {
+  const execute = COMPILERS[node.kind](node, options);
+  const { kind, offset } = node;
+  return kind === 'data'
+    ? execute
+    : (scope, output) => located(scope.frame.locate, offset, () => execute(scope, output));
+}
+
+const COMPILERS: Compilers = {
+  data:
+    ({ text }) =>
+    (_, output) =>
+      output.write(text),
+  print({ value }, options) {
+    const evaluate = compileExpression(value, options);
+    return (scope, output) => output.muted || after(evaluate(scope), (result) => output.write(result));
+  },
+  if: ({ branches, otherwise }, options) =>
+    branches.reduceRight(
+      (next: Execute, { test, body, offset }): Execute => {
+        const [decide, execute] = [compileTest(test, options), compileStatements(body, options)];
+        return (scope, output) =>
+          after(
+            located(scope.frame.locate, offset, () => decide(scope)),
+            (held) => (held ? execute : next)(scope, output),
+          );
+      },
+      compileStatements(otherwise, options),
+    ),
+  for: compileFor,
+  set({ target, value }, options) {
+    const evaluate = compileExpression(value, options);
+    return (scope) => after(evaluate(scope), (result) => scope.assign(target, result));
+  },
+  capture({ target, filters, body }, options) {
+    const execute = compileStatements(body, options);
+    const steps = filters.map((filter) => compilePlugin('filter', filter, options));
+    return (scope, output) => {
+      const filtered = after(capture(execute, scope.child()), (value) =>
+        reduceEach(steps, value, (input, step) => step(scope, input)),
+      );
+      return after(filtered, (value) => (target ? scope.assign(target, value) : output.write(value)));
+    };
+  },
+  with({ bindings, body }, options) {
+    const execute = compileStatements(body, options);
+    const compiled = bindings.map(({ target, value }) => ({ target, evaluate: compileExpression(value, options) }));
+    return (scope, output) => {
+      const inner = scope.child();
+      const bound = each(compiled, ({ target, evaluate }) =>
+        after(evaluate(scope), (value) => inner.assign(target, value)),
+      );
+      return after(bound, () => execute(inner, output));
+    };
+  },
+  // Ansible accepts the tag, and escapes nothing.
+  autoescape: ({ body, offset }, options) => COMPILERS.with({ kind: 'with', bindings: [], body, offset }, options),
+  macro({ macro }, options) {
+    const define = compileMacro(macro, options);
+    return (scope) => scope.assign(macro.name, define(scope));
+  },
+  call({ call, caller }, options) {
+    const [invoke, define] = [compileCall(call, options), compileMacro(caller, options)];
+    return (scope, output) => after(invoke(scope, define(scope)), (value) => output.write(value));
+  },
+  include(node, options) {
+    const evaluate = compileExpression(node.template, options);
+    return (scope, output) => after(evaluate(scope), (names) => include(node, names, scope, output));
+  },
+  import(node, options) {
+    const evaluate = compileExpression(node.template, options);
+    return (scope) => after(evaluate(scope), (name) => importNames(node, name, scope));
+  },
+  extends({ template }, options) {
+    const evaluate = compileExpression(template, options);
+    return (scope, output) => after(evaluate(scope), (name) => extend(name, scope, output));
+  },
+  block({ name, scoped, required, body, offset }, options) {
+    const execute = compileStatements(body, options);
+    if (options.blocks.has(name)) throw new TemplateSyntaxError(`block '${name}' defined twice`, offset);
+    options.blocks.set(name, { execute, required });
+    return (scope, output) => output.muted || renderBlock(name, scoped ? scope : (scope.frame.root ?? scope), output);
+  },
+};
+
+function compileFor(node: Statement<'for'>, options: StatementOptions): Execute {
+  const { target, recursive } = node;
+  const evaluate = compileExpression(node.items, options);
+  const test = node.test && compileTest(node.test, options);
+  const [body, otherwise] = [compileStatements(node.body, options), compileStatements(node.otherwise, options)];
+
+  const run = (source: Value, depth: number, scope: Scope, output: Output): Pending<unknown> => {
+    const { evaluation } = scope.frame;
+    const withItem = <Result>(item: Value, use: (inner: Scope) => Pending<Result>): Pending<Result> => {
+      const inner = scope.child();
+      evaluation.step();
+      return after(inner.assign(target, item), () => use(inner));
+    };
+    const recurse = (items: Value): Pending<Value> => {
+      if (!recursive) throw new InputError("The loop must have the 'recursive' marker to be called recursively.");
+      return evaluation.descend(() => capture((_, inner) => run(items, depth + 1, scope, inner), scope));
+    };
+    const kept = after(evaluation.values.items(source), (items) =>
+      test ? filterEach(items, (item) => withItem(item, test)) : items,
+    );
+    return after(kept, (items) => {
+      if (items.length === 0) return otherwise(scope.child(), output);
+      const loop = new Loop(items, depth, recurse);
+      return each(items, (item, index) =>
+        withItem(item, (inner) => {
+          loop.index = index;
+          inner.names.set('loop', loop);
+          return body(inner, output);
+        }),
+      );
+    });
+  };
+  return (scope, output) => after(evaluate(scope), (source) => run(source, 0, scope, output));
+}
+
+function compileMacro(macro: MacroDefinition, options: StatementOptions): (scope: Scope) => Value {
+  const body = compileStatements(macro.body, options);
+  const fallbacks = macro.parameters.map(({ fallback }) => fallback && compileExpression(fallback, options));
+  return (scope) => defineMacro(macro, fallbacks, body, scope);
+}

@@ -1,0 +1,67 @@
+import { InputError } from '../../../modules/values/place.ts';
+import { MUTATING_METHODS } from '../methods/attributes.ts';
+import { TemplateSyntaxError } from '../syntax/error.ts';
+import { DEFAULT_SYNTAX, type SyntaxOverrides } from '../syntax/options.ts';
+import { type Form, type Locate, parse, withPlainNewlines } from '../syntax/parse.ts';
+import type { Reference } from '../syntax/tree.ts';
+import { withPlace } from './located.ts';
+import type { Execute } from './scope.ts';
+import { compileStatements, type StatementOptions } from './statements.ts';
+
+/** A compiled text. It is shared by every place that holds the same text. */
+export interface Template {
+  readonly execute: Execute;
+  readonly blocks: StatementOptions['blocks'];
+  readonly syntax: SyntaxOverrides | undefined;
+  readonly mutates: boolean;
+  /** How many newlines end the text. A rendered text ends with at least as many. */
+  readonly finalNewlines: number;
+  /** The plugins that must exist before it runs, until they have been found once. */
+  required: readonly Reference[];
+  /** How many runs have started and not ended. */
+  running: number;
+}
+
+const MAX_CACHED = 50_000;
+const caches = new Map<string, Map<string, Template>>();
+
+export function compileTemplate(text: string, form: Form, locate: Locate, overrides?: SyntaxOverrides): Template {
+  const variant = overrides ? form + JSON.stringify(overrides) : form;
+  let cache = caches.get(variant);
+  const known = cache?.get(text);
+  if (known) return known;
+  if (!cache || cache.size >= MAX_CACHED) {
+    cache = new Map();
+    caches.set(variant, cache);
+  }
+  try {
+    const template = compile(text, form, locate, overrides);
+    cache.set(text, template);
+    return template;
+  } catch (error) {
+    if (!(error instanceof TemplateSyntaxError)) throw withPlace(error, locate, 0);
+    throw new InputError(`Syntax error in template: ${error.message}`, locate(error.offset));
+  }
+}
+
+/** How many times `newline` stands at the end of a text. */
+export function countFinal(text: string, newline: string): number {
+  let count = 0;
+  while (text.endsWith(newline, text.length - count * newline.length)) count++;
+  return count;
+}
+
+function compile(text: string, form: Form, locate: Locate, overrides: SyntaxOverrides | undefined): Template {
+  const { statements, syntax, references, attributes } = parse(text, form, locate, overrides);
+  const mutates = [...attributes].some((name) => MUTATING_METHODS.has(name));
+  const options: StatementOptions = { embedded: form === 'condition', mutates, blocks: new Map() };
+  return {
+    execute: compileStatements(statements, options),
+    blocks: options.blocks,
+    syntax: syntax === DEFAULT_SYNTAX ? undefined : syntax,
+    mutates,
+    finalNewlines: form === 'string' || form === 'file' ? countFinal(withPlainNewlines(text), '\n') : 0,
+    required: references.filter(({ conditional }) => !conditional),
+    running: 0,
+  };
+}

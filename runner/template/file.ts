@@ -1,0 +1,54 @@
+import { statSync } from 'node:fs';
+import { hostname, userInfo } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { localTime } from '../../modules/values/clock.ts';
+import type { Value } from '../../modules/values/value.ts';
+import type { TemplateSurroundings } from './plugins.ts';
+import type { SyntaxOverrides } from './syntax/options.ts';
+import type { ExtraVariables } from './templar.ts';
+
+export interface FileOptions {
+  /** The template lookup's `template_vars`. */
+  readonly variables?: ExtraVariables | undefined;
+  /** `trim_blocks`, `newline_sequence`, the delimiters and their like. A `#jinja2:` header wins over them. */
+  readonly syntax?: SyntaxOverrides | undefined;
+  /** The file as the task named it: `template_path`. */
+  readonly name?: string | undefined;
+  /** `template_destpath` */
+  readonly destination?: string | undefined;
+}
+
+/** The variables that only a template file sees. */
+export function fileVariables(
+  path: string,
+  { name, destination }: FileOptions,
+  { variables }: TemplateSurroundings,
+): Record<string, Value> {
+  const { uid, mtimeMs } = statSync(path);
+  return {
+    template_host: hostname(),
+    template_path: name ?? path,
+    template_fullpath: resolve(path),
+    template_destpath: destination ?? null,
+    template_uid: ownerName(uid),
+    template_mtime: localTime(mtimeMs),
+    template_run_date: localTime(Date.now()),
+    ...(variables.get('ansible_managed') === undefined && { ansible_managed: 'Ansible managed' }),
+  };
+}
+
+/** Where a template file's `include`, `import` and `extends` look. */
+export function includePath(path: string, { searchPath, baseDirectory }: TemplateSurroundings): string[] {
+  const folders = [...searchPath, baseDirectory, dirname(path)];
+  return [...new Set(folders.flatMap((folder) => [join(folder, 'templates'), folder]))];
+}
+
+/** Node can name only the current user, and not even that one in a container with a random uid. */
+function ownerName(uid: number): Value {
+  try {
+    const user = userInfo();
+    return user.uid === uid ? user.username : uid === 0 ? 'root' : uid;
+  } catch {
+    return uid;
+  }
+}

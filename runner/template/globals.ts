@@ -1,0 +1,119 @@
+import { localTime, timeAt } from '../../modules/values/clock.ts';
+import { InputError } from '../../modules/values/place.ts';
+import { strftime } from '../../modules/values/strftime.ts';
+import { str } from '../../modules/values/text.ts';
+import { isTruthy, tuple, type Value } from '../../modules/values/value.ts';
+import { after } from './evaluate/pending.ts';
+import { checkItemCount } from './limits.ts';
+import { callLookup } from './lookup.ts';
+import { buildDict } from './methods/dict.ts';
+import { cycled } from './objects/loop.ts';
+import { type Call, Callable, Holder, Namespace, Range } from './objects/object.ts';
+import { add, multiply } from './operators/arithmetic.ts';
+import { integer } from './operators/sequence.ts';
+import type { Named, TemplateSurroundings, Variables } from './plugins.ts';
+import { bind } from './signature.ts';
+import { DeferredDict } from './text.ts';
+import { OMIT, Undefined } from './undefined.ts';
+
+type Global = (surroundings: TemplateSurroundings) => Value;
+
+/** The names that every template has, unless a variable hides them. */
+export const GLOBALS: ReadonlyMap<string, Global> = new Map<string, Global>([
+  ['omit', () => OMIT],
+  ['vars', ({ variables }) => new AllVariables(variables)],
+  ['range', callable(range)],
+  ['dict', callable((args, named, { values }) => buildDict(args, named, values))],
+  [
+    'namespace',
+    callable((args, named, { values }) => after(buildDict(args, named, values), (dict) => new Namespace(dict))),
+  ],
+  ['cycler', callable(cycler)],
+  ['joiner', callable(joiner)],
+  ['lipsum', callable(refuseLipsum)],
+  ['now', callable(now)],
+  ['undef', callable(undef)],
+  ['lookup', callable((args, named, context) => callLookup(args, named, context, false), true)],
+  ['query', callable((args, named, context) => callLookup(args, named, context, true), true)],
+  ['q', callable((args, named, context) => callLookup(args, named, context, true), true)],
+]);
+
+class AllVariables extends DeferredDict {
+  constructor(private readonly variables: Variables) {
+    super();
+  }
+
+  keys(): Iterable<string> {
+    return this.variables.names();
+  }
+
+  get(name: string): Value | undefined {
+    return this.variables.get(name);
+  }
+
+  toString(): string {
+    return '<vars>';
+  }
+}
+
+function callable(call: Call, takesUndefined = false): Global {
+  const value = new Callable(call, takesUndefined);
+  return () => value;
+}
+
+function range(args: Value[], named: Named): Value {
+  if (args.length === 0 || args.length > 3 || named.size > 0)
+    throw new InputError('range takes 1 to 3 positional arguments');
+  const bounds = args.length === 1 ? [0, ...args] : args;
+  const [start = 0, stop = 0, step = 1] = bounds.map(integer);
+  if (step === 0) throw new InputError('range() arg 3 must not be zero');
+  const count = Math.max(Math.ceil((stop - start) / step), 0);
+  checkItemCount(count);
+  const isSmall = Number.isSafeInteger(start) && Number.isSafeInteger(stop);
+  const items = new Range();
+  for (let index = 0; index < count; index++) {
+    items.push(isSmall ? start + index * step : add(bounds[0] ?? 0, multiply(index, bounds[2] ?? 1)));
+  }
+  return items;
+}
+
+function cycler(items: Value[]): Value {
+  let position = 0;
+  cycled(items, position);
+  const attributes = new Map<string, () => Value>([
+    ['items', () => tuple(items)],
+    ['pos', () => position % items.length],
+    ['current', () => cycled(items, position)],
+    ['next', () => new Callable(() => cycled(items, position++))],
+    [
+      'reset',
+      () =>
+        new Callable(() => {
+          position = 0;
+          return null;
+        }),
+    ],
+  ]);
+  return new Holder('Cycler', (name) => attributes.get(name)?.());
+}
+
+function joiner(args: Value[], named: Named): Value {
+  const { sep } = bind({ sep: ', ' }, args, named);
+  let calls = 0;
+  return new Callable(() => (calls++ === 0 ? '' : sep));
+}
+
+function now(args: Value[], named: Named): Value {
+  const { utc, fmt } = bind({ utc: false, fmt: null }, args, named);
+  const time = isTruthy(utc) ? timeAt(Date.now() * 1000) : localTime(Date.now());
+  return isTruthy(fmt) ? strftime(str(fmt), time) : time;
+}
+
+function undef(args: Value[], named: Named): Value {
+  const { hint } = bind({ hint: null }, args, named);
+  return new Undefined(isTruthy(hint) ? str(hint) : 'Mandatory variable has not been overridden');
+}
+
+function refuseLipsum(): never {
+  throw new InputError('playshift does not support lipsum()');
+}

@@ -1,0 +1,49 @@
+import { InputError, messageOf } from '../../modules/values/place.ts';
+import { repr } from '../../modules/values/text.ts';
+import { isTruthy, type Value } from '../../modules/values/value.ts';
+import { withForced } from './evaluate/forced.ts';
+import { blame, requirePlugin } from './evaluate/invoke.ts';
+import { after, attempt, type Pending } from './evaluate/pending.ts';
+import type { Named, PluginContext } from './plugins.ts';
+import { defined, UndefinedError } from './undefined.ts';
+
+/** `lookup()`, and with `wantsList` `query()`. */
+export function callLookup(
+  [first = null, ...terms]: Value[],
+  given: Named,
+  context: PluginContext,
+  wantsList: boolean,
+): Pending<Value> {
+  const name = defined(first);
+  if (typeof name !== 'string') throw new InputError(`a lookup's name must be text, not ${repr(name)}`);
+  const named = new Map(given);
+  const asList = wantsList || isTruthy(named.get('wantlist') ?? false);
+  const errors = defined(named.get('errors') ?? 'strict');
+  named.delete('wantlist');
+  named.delete('errors');
+  const recover = (error: unknown): Value => {
+    const { signal, warn } = context.surroundings;
+    if ((errors !== 'ignore' && errors !== 'warn') || error instanceof UndefinedError || signal.aborted) throw error;
+    if (errors === 'warn') warn(messageOf(error));
+    return asList ? [] : null;
+  };
+  const run = (): Pending<Value> =>
+    after(runLookup(name, terms, named, context), (items) => (asList ? items : unwrap(items)));
+  return after(requirePlugin('lookup', name, context.surroundings), () => attempt(run, recover));
+}
+
+export function runLookup(name: string, terms: Value[], named: Named, context: PluginContext): Pending<Value[]> {
+  return after(requirePlugin('lookup', name, context.surroundings), (lookup) => {
+    const run = (terms: Value[], named: Named): Pending<Value[]> =>
+      attempt(
+        () => lookup(terms, named, context),
+        (error) => blame('lookup', name, error, context),
+      );
+    return withForced(terms, named, context.values, run, lookup.takesUndefined);
+  });
+}
+
+function unwrap(items: Value[]): Value {
+  if (items.length === 1) return items[0] ?? null;
+  return items.length > 0 && items.every((item) => typeof item === 'string') ? items.join(',') : items;
+}

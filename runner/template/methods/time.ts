@@ -1,0 +1,81 @@
+import {
+  checkedTime,
+  dayNumber,
+  fieldsOf,
+  isoWeek,
+  localOffset,
+  localTime,
+  microsecondsOf,
+  timeAt,
+  timestampOf,
+  weekday,
+} from '../../../modules/values/clock.ts';
+import { type CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { strftime } from '../../../modules/values/strftime.ts';
+import { strptime } from '../../../modules/values/strptime.ts';
+import { TimeDelta } from '../../../modules/values/timedelta.ts';
+import { Float } from '../../../modules/values/value.ts';
+import { realNumber } from '../operators/numbers.ts';
+import { integer } from '../operators/sequence.ts';
+import { dateOf } from '../operators/time.ts';
+import { bind, REQUIRED } from '../signature.ts';
+import { namedTuple } from './data.ts';
+import { type Methods, method, text } from './method.ts';
+
+// The proleptic Gregorian ordinal of 1 January 1970.
+const EPOCH_ORDINAL = 719_163;
+
+/** How many characters of `HH:MM:SS.ffffff` each `timespec` keeps. */
+const TIME_SPECS = new Map(Object.entries({ hours: 2, minutes: 5, seconds: 8, milliseconds: 12, microseconds: 15 }));
+
+export const DATE_METHODS: Methods<CalendarDate | DateTime> = {
+  strftime: method({ format: REQUIRED }, (self, { format }) => strftime(text(format), self)),
+  isoformat: method({}, (self) => self.toString()),
+  ctime: method({}, (self) => strftime('%c', self)),
+  weekday: method({}, (self) => weekday(self.fields)),
+  isoweekday: method({}, (self) => weekday(self.fields) + 1),
+  isocalendar: method({}, (self) => namedTuple({ ...isoWeek(self.fields), weekday: weekday(self.fields) + 1 })),
+  toordinal: method({}, (self) => dayNumber(self.fields) + EPOCH_ORDINAL),
+  replace(self, args, named) {
+    const { year, month, day, hour, minute, second, microsecond, offset } = fieldsOf(self);
+    const given = bind({ year, month, day, hour, minute, second, microsecond, tzinfo: true }, args, named);
+    if (given.tzinfo !== true && given.tzinfo !== null) throw new InputError('tzinfo can only be replaced by None');
+    const date = { year: integer(given.year), month: integer(given.month), day: integer(given.day) };
+    const clock = { hour: integer(given.hour), minute: integer(given.minute), second: integer(given.second) };
+    const rest = { microsecond: integer(given.microsecond), offset: given.tzinfo ? offset : undefined };
+    const time = checkedTime({ ...date, ...clock, ...rest });
+    return self instanceof DateTime ? time : dateOf(time);
+  },
+};
+
+export const DATETIME_METHODS: Methods<DateTime> = {
+  ...DATE_METHODS,
+  isoformat: method({ sep: 'T', timespec: 'auto' }, (self, { sep, timespec }) => {
+    if (timespec === 'auto') return self.isoformat(text(sep));
+    const length = TIME_SPECS.get(text(timespec));
+    if (!length) throw new InputError('Unknown timespec value');
+    return strftime('%F', self) + text(sep) + strftime('%T.%f', self).slice(0, length) + strftime('%:z', self);
+  }),
+  date: method({}, dateOf),
+  timestamp: method({}, (self) => new Float(timestampOf(self))),
+  utcoffset: method({}, ({ fields: { offset } }) =>
+    offset === undefined ? null : new TimeDelta(BigInt(offset * 60e6)),
+  ),
+  tzname: method({}, (self) => strftime('%Z', self) || null),
+  astimezone: method({}, (self) => {
+    const offset = localOffset(timestampOf(self) * 1000);
+    return self.fields.offset === undefined
+      ? new DateTime({ ...self.fields, offset })
+      : timeAt(microsecondsOf(self), offset);
+  }),
+  fromtimestamp: method({ timestamp: REQUIRED }, (_, { timestamp }) => localTime(Number(realNumber(timestamp)) * 1000)),
+  utcfromtimestamp: method({ timestamp: REQUIRED }, (_, { timestamp }) =>
+    timeAt(Math.round(Number(realNumber(timestamp)) * 1e6)),
+  ),
+  strptime: method({ text: REQUIRED, format: REQUIRED }, (_, args) => strptime(text(args.text), text(args.format))),
+};
+
+export const TIMEDELTA_METHODS: Methods<TimeDelta> = {
+  total_seconds: method({}, (self) => new Float(Number(self.total) / 1e6)),
+};
