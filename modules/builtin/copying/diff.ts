@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import type { Content } from '../../sdk/files/replace.ts';
+import { statSync } from 'node:fs';
+import { bytesOf, type Content } from '../../sdk/files/replace.ts';
 import { statusOf } from '../../sdk/files/status.ts';
 import type { JsonObject } from '../../values/json.ts';
 
@@ -16,6 +16,6 @@ function side(key: string, prefix: string, header: string, content: Content): Js
   const isFile = typeof content === 'object' && 'from' in content;
   const size = isFile ? statSync(content.from).size : Buffer.byteLength(content);
   if (size > MAX_DIFF_BYTES) return { [`${prefix}_larger`]: MAX_DIFF_BYTES };
-  const bytes = isFile ? readFileSync(content.from) : Buffer.from(content);
+  const bytes = bytesOf(content);
   return bytes.includes(0) ? { [`${prefix}_binary`]: 1 } : { [`${key}_header`]: header, [key]: bytes.toString() };
 }

@@ -4,6 +4,7 @@ import {
   closeSync,
   constants,
   openSync,
+  readFileSync,
   readSync,
   renameSync,
   rmSync,
@@ -95,6 +96,10 @@ export function* readChunks(path: string): Generator<Buffer> {
 
 export function chunksOf(content: Content): Iterable<string | Uint8Array> {
   return typeof content === 'object' && 'from' in content ? readChunks(content.from) : [content];
+}
+
+export function bytesOf(content: Content): Buffer {
+  return typeof content === 'object' && 'from' in content ? readFileSync(content.from) : Buffer.from(content);
 }
 
 function write(path: string, content: Content, flag: string, mode: number): void {

@@ -92,7 +92,7 @@ export class Pattern {
   }
 
   subn(replacement: string | ((found: Match) => string), text: string, count = 0): [text: string, made: number] {
-    const replace = typeof replacement === 'string' ? expander(replacement, this.translation) : replacement;
+    const replace = typeof replacement === 'string' ? this.expander(replacement) : replacement;
     let [result, position, made] = ['', 0, 0];
     for (const found of count < 0 ? [] : this.finditer(text)) {
       result += text.slice(position, found.start) + replace(found);
@@ -100,6 +100,11 @@ export class Pattern {
       if (++made === count) break;
     }
     return [result + text.slice(position), made];
+  }
+
+  /** A function that fills a replacement template from a match. */
+  expander(template: string): (found: Match) => string {
+    return expander(template, this.translation);
   }
 
   /** The pieces between matches, with each match's groups among them. */
@@ -130,7 +135,7 @@ export class Pattern {
     const found = expression.exec(text);
     // V8 can match an assertion between the two halves of one character.
     if (found && isPairAt(text, found.index - 1)) return this.run(expression, text, found.index + 1);
-    return found ? new Match(found, this.translation) : undefined;
+    return found ? new Match(found, this.translation, expression.source) : undefined;
   }
 
   private build(source: string, flag: string): RegExp {
@@ -150,6 +155,7 @@ export class Match {
   constructor(
     private readonly found: RegExpExecArray,
     private readonly translation: Translation,
+    private readonly source: string,
   ) {
     this.start = found.index;
     this.end = found.index + found[0].length;
@@ -160,10 +166,16 @@ export class Match {
   }
 
   group(key: number | string = 0): string | null {
-    const number = typeof key === 'string' ? this.translation.groupNames.get(key) : key;
-    if (number === undefined || number < 0 || number > this.translation.groupCount)
-      throw new RegexError('no such group');
+    const number = this.numberOf(key);
     return number === 0 ? this.text : (this.found.groups?.[`g${number}`] ?? null);
+  }
+
+  /** Where a group starts and ends, or nothing if it took no part. Finding out means matching again. */
+  span(key: number | string): [start: number, end: number] | undefined {
+    const indexed = new RegExp(this.source, `${this.translation.flags}dy`);
+    indexed.lastIndex = this.start;
+    const number = this.numberOf(key);
+    return number === 0 ? [this.start, this.end] : indexed.exec(this.found.input)?.indices?.groups?.[`g${number}`];
   }
 
   groups(): (string | null)[] {
@@ -176,6 +188,12 @@ export class Match {
 
   expand(template: string): string {
     return expander(template, this.translation)(this);
+  }
+
+  private numberOf(key: number | string): number {
+    const number = typeof key === 'string' ? this.translation.groupNames.get(key) : key;
+    if (number !== undefined && number >= 0 && number <= this.translation.groupCount) return number;
+    throw new RegexError('no such group');
   }
 }
 

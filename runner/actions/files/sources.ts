@@ -9,6 +9,12 @@ export function copy(args: Dict, context: ActionContext): Promise<Dict> {
   return context.runModule('copy', isLocal ? withSource(args, context) : args);
 }
 
+export function assemble(args: Dict, context: ActionContext): Promise<Dict> {
+  const src = args.get('src');
+  const isLocal = src && !flag(args, 'remote_src', true);
+  return context.runModule('assemble', isLocal ? withSource(new Map(args).set('src', `${str(src)}/`), context) : args);
+}
+
 export function script(args: Dict, context: ActionContext): Promise<Dict> {
   const line = args.get('cmd') ?? args.get('_raw_params');
   const sent = line ? withUpload(args, findSource(context, 'files', splitScript(str(line))[0]), context) : args;

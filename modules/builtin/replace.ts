@@ -1,0 +1,44 @@
+import { spec } from '#generated/specs/replace.js';
+import { defineModule, ModuleFailure } from '../sdk/module.ts';
+import { messageOf } from '../values/place.ts';
+import { compileRegex, type Pattern } from '../values/regex/index.ts';
+import type { Edit } from './editing/document.ts';
+import { EditedFile } from './editing/edit-file.ts';
+
+export default defineModule(spec, async (args, context) => {
+  const { after = '', before = '', path } = args;
+  const file = new EditedFile(args, context);
+  if (!file.exists) throw new ModuleFailure(`Path ${path} does not exist !`, { rc: 257 });
+  const { text } = file.document;
+  const around = `${after}(?P<subsection>.*${after && before ? '?' : ''})${before}`;
+  const section = compileRegex(around, { dotAll: true });
+  const span = (after ? section.search(text) : section.match(text))?.span('subsection');
+  if (!span) return { rc: 0, msg: `Pattern for before/after params did not match the given file: ${around}` };
+  const edits = replacements(
+    compileRegex(args.regexp, { multiline: true }),
+    args.replace,
+    text.slice(...span),
+    span[0],
+  );
+  const {
+    changed,
+    msg,
+    backup,
+    diff: [content],
+  } = await file.save(edits, `${edits.length} replacements made`);
+  const diff = content.before === content.after ? undefined : { ...content, before_header: path, after_header: path };
+  return { changed, msg, rc: 0, backup_file: backup, diff };
+});
+
+function replacements(pattern: Pattern, template: string, text: string, offset: number): Edit[] {
+  try {
+    const expand = pattern.expander(template);
+    return Array.from(pattern.finditer(text), (found) => ({
+      start: offset + found.start,
+      end: offset + found.end,
+      text: expand(found),
+    }));
+  } catch (error) {
+    throw new ModuleFailure(`Unable to process replace due to error: ${messageOf(error)}`);
+  }
+}

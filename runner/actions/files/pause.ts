@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { spec } from '#generated/specs/pause.js';
+import { localTimestamp, preciseNow } from '../../../modules/builtin/clock.ts';
+import { defineModule } from '../../../modules/sdk/module.ts';
+import { runModule } from '../../../modules/sdk/run.ts';
+import { floatText } from '../../../modules/values/text.ts';
+import type { Dict } from '../../../modules/values/value.ts';
+import type { ActionContext } from '../action.ts';
+
+export function pause(raw: Dict, context: ActionContext): Promise<Dict> {
+  const wait = defineModule(spec, async ({ seconds, minutes, prompt, echo }, { warn }) => {
+    const start = preciseNow();
+    let answer: string | undefined;
+    if (seconds === undefined && minutes === undefined) {
+      const question = prompt ?? 'Press enter to continue, Ctrl+C to interrupt';
+      answer = await context.prompt(`${question}${echo ? '' : ' (output is hidden)'}:`, { echo });
+      if (answer === undefined) warn('Not waiting for response to prompt as stdin is not interactive');
+    } else {
+      const length = Math.max(Math.trunc(seconds ?? 0) + Math.trunc(minutes ?? 0) * 60, 1);
+      context.progress?.(`Pausing for ${length} seconds${prompt ? `: ${prompt}` : ''}`);
+      // A timer can fire up to a millisecond early.
+      await sleep(length * 1000 + 1, undefined, { signal: context.signal });
+    }
+    const stop = preciseNow();
+    const elapsed = (stop - start) / 1e6;
+    const [amount, unit] = seconds === undefined ? [elapsed / 60, 'minutes'] : [elapsed, 'seconds'];
+    return {
+      rc: 0,
+      stdout: `Paused for ${floatText(Number(amount.toFixed(2)))} ${unit}`,
+      stderr: '',
+      start: localTimestamp(start),
+      stop: localTimestamp(stop),
+      delta: Math.floor(elapsed),
+      echo,
+      user_input: answer ?? '',
+    };
+  });
+  return runModule(wait, raw, context);
+}
