@@ -34,7 +34,7 @@ async function storeAll(args: Arguments, oc: Oc): Promise<KubeObject | undefined
   // The kind may still be missing here, if one of the documents defines it.
   const type = await attempt(applyCommand(oc), async () => (await oc.cluster.findApi(args.kind))?.type);
   const definitions = definitionsIn(documents, { apiVersion: type?.apiVersion, kind: type?.kind });
-  nameAndPlace(definitions, args, oc);
+  await checkDefinitions(definitions, args, oc);
 
   const update = args.force ? 'replace' : 'patch';
   const stored: KubeObject[] = [];
@@ -61,13 +61,18 @@ function documentOf(content: JsonObject): Json {
   return 'data' in content && !('kind' in content) ? (content.data ?? null) : content;
 }
 
-/** Checks every document before the first is stored. */
-function nameAndPlace(definitions: KubeObject[], { name }: Arguments, { namespace }: Oc): void {
+/** Checks every document before the first is stored. A lone one may leave its name to the task. */
+async function checkDefinitions(
+  definitions: KubeObject[],
+  { name }: Arguments,
+  { namespace, cluster }: Oc,
+): Promise<void> {
   if (definitions.length === 0) throw new InputError('state is present, but neither files nor content holds an object');
-  for (const { kind, metadata } of definitions) {
+  for (const { apiVersion, kind, metadata } of definitions) {
     if (definitions.length === 1) metadata.name ??= name;
     if (!metadata.name) throw new InputError(`One of the objects, a ${kind}, has no name`);
-    if (namespace && (metadata.namespace ?? namespace) !== namespace) {
+    const elsewhere = namespace && (metadata.namespace ?? namespace) !== namespace;
+    if (elsewhere && (await cluster.findApi(kind, apiVersion))?.type.namespaced !== false) {
       throw new InputError(
         `${describeObject(kind, metadata)} is not in the task's namespace, ${namespace}. ` +
           `Give namespace: ${metadata.namespace}, or none to let each object name its own.`,
