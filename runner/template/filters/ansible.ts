@@ -1,5 +1,9 @@
+import { filesLike } from '../lookups/files.ts';
+import { split } from '../methods/text.ts';
+import { integer } from '../operators/sequence.ts';
+import { withSignature } from '../signature.ts';
 import { versionSort } from '../tests/versions.ts';
-import { type Filters, inCollection } from './arguments.ts';
+import { type Filters, inCollection, onDemand, textOf } from './arguments.ts';
 import { comment } from './comment.ts';
 import { dictFilters } from './dicts.ts';
 import { encodingFilters } from './encodings.ts';
@@ -7,11 +11,21 @@ import { formatFilters } from './formats.ts';
 import { listFilters } from './lists.ts';
 import { logicFilters } from './logic.ts';
 import { combine, listsMergeBy } from './merge.ts';
+import { numberFilters } from './numbers.ts';
 import { pathFilters } from './paths.ts';
 import { patternFilters } from './patterns.ts';
 import { randomFilters } from './random.ts';
 import { setFilters } from './sets.ts';
+import { timeFilters } from './time.ts';
 import { urlFilters } from './urls.ts';
+
+const jsonQuery = onDemand(async () => (await import('./query/search.ts')).jsonQuery);
+const addressFilters = Object.fromEntries(
+  (['ipaddr', 'ipmath', 'ipsubnet', 'ipv4', 'ipv6', 'ipwrap', 'nthhost'] as const).map((name) => [
+    name,
+    onDemand(async () => (await import('./network/filters.ts')).networkFilters[name]),
+  ]),
+);
 
 export const filters: Filters = {
   ...dictFilters,
@@ -24,7 +38,25 @@ export const filters: Filters = {
   ...randomFilters,
   ...setFilters,
   ...urlFilters,
+  ...numberFilters,
+  ...timeFilters,
   combine,
+  fileglob: withSignature({}, (input) => {
+    const glob = textOf(input, 'the pattern');
+    return glob.startsWith('/') ? filesLike(glob, '/') : filesLike(glob, '.').map((path) => path.slice('./'.length));
+  }),
+  json_query: jsonQuery,
+  password_hash: onDemand(async () => (await import('./passwords/schemes.ts')).passwordHash),
+  split: withSignature({ sep: null, maxsplit: -1 }, (input, { sep, maxsplit }) =>
+    split(textOf(input), sep, integer(maxsplit)),
+  ),
+  ...addressFilters,
+  ...inCollection('ansible.utils', addressFilters),
+  ...inCollection('ansible.netcommon', addressFilters),
   comment,
-  ...inCollection('community.general', { lists_mergeby: listsMergeBy, version_sort: versionSort }),
+  ...inCollection('community.general', {
+    json_query: jsonQuery,
+    lists_mergeby: listsMergeBy,
+    version_sort: versionSort,
+  }),
 };

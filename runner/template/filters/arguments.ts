@@ -1,11 +1,11 @@
-import { encodeText } from '../../../modules/values/encoding.ts';
+import { codecFor } from '../../../modules/sdk/files/encoding.ts';
 import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { integer } from '../operators/sequence.ts';
-import type { Filter } from '../plugins.ts';
+import type { Filter, Lookup } from '../plugins.ts';
 import { defined } from '../undefined.ts';
 
 export type Filters = Readonly<Record<string, Filter>>;
@@ -37,8 +37,13 @@ export function numberFrom(value: Value, demand: string): number {
 }
 
 /** Any value as bytes: its text, unless it is bytes already. */
-export function bytesOf(value: Value, encoding?: string): Buffer {
-  return value instanceof Bytes ? value.buffer : encodeText(str(value), encoding);
+export function bytesOf(value: Value, encoding = 'utf-8'): Buffer {
+  return value instanceof Bytes ? value.buffer : codecFor(encoding).encode(str(value));
+}
+
+/** Bytes as text. Those that are no character survive `bytesOf`. */
+export function decodeText(bytes: Buffer, encoding = 'utf-8'): string {
+  return codecFor(encoding).decode(bytes);
 }
 
 export function optionalInteger(value: Value): number | undefined {
@@ -56,9 +61,14 @@ export function choose<Entry>(table: Readonly<Record<string, Entry>>, key: Value
   throw new InputError(`Invalid ${name} (${str(key)}). Must be one of '${Object.keys(table).join("', '")}'`);
 }
 
-/** Lets a filter or test see what is undefined in its input and arguments. */
-export function takingUndefined<Result>(plugin: Filter<Result>): Filter<Result> {
+/** Lets a plugin see what is undefined in its input and arguments. */
+export function takingUndefined<Plugin extends Filter<unknown> | Lookup>(plugin: Plugin): Plugin {
   return Object.assign(plugin, { takesUndefined: true });
+}
+
+/** Spares a filter or test the rendering of members that it never reads. */
+export function lazily<Result>(plugin: Filter<Result>): Filter<Result> {
+  return Object.assign(plugin, { lazy: true });
 }
 
 /** A filter or test whose code is loaded when a template first uses it. */

@@ -2,12 +2,9 @@ import { keyIn } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
-import { getItem } from '../operators/members.ts';
-import { hashable } from '../operators/sequence.ts';
+import { hashable, itemOf } from '../operators/sequence.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
-import { DeferredDict } from '../text.ts';
-import { missingMember, Undefined } from '../undefined.ts';
-import { choose, dictFrom, type Filters, listFrom, takingUndefined, wrongType } from './arguments.ts';
+import { choose, dictFrom, type Filters, lazily, listFrom, wrongType } from './arguments.ts';
 
 const ENTRY_NAMES = { key_name: 'key', value_name: 'value' };
 
@@ -19,7 +16,7 @@ export const dictFilters: Filters = {
     const dict: Dict = new Map();
     for (const entry of listFrom(input, 'items2dict requires a list')) {
       if (!Array.isArray(entry)) dictFrom(entry, 'items2dict requires a list of dictionaries');
-      const [key, value] = [memberOf(entry, key_name), memberOf(entry, value_name)];
+      const [key, value] = [itemOf(entry, key_name), itemOf(entry, value_name)];
       if (key === undefined || value === undefined) {
         const keys = `${repr(key_name)} and ${repr(value_name)}`;
         throw new InputError(`items2dict requires each dictionary in the list to contain the keys ${keys}`);
@@ -32,7 +29,7 @@ export const dictFilters: Filters = {
     const overwrite = choose({ error: false, overwrite: true }, duplicates, 'duplicates parameter');
     const dict: Dict = new Map();
     for (const item of recordsOf(input, 'Type is not a valid list, set, or dict')) {
-      const member = memberOf(dictFrom(item, 'List item is not a valid dict'), key);
+      const member = itemOf(dictFrom(item, 'List item is not a valid dict'), key);
       if (member === undefined) throw new InputError(`Key ${repr(key)} was not found.`);
       const newKey = keyIn(dict, hashable(member));
       if (dict.has(newKey) && !overwrite) {
@@ -52,13 +49,11 @@ export const dictFilters: Filters = {
       subelementsOf(record, path, isTruthy(skip_missing)).map((element) => tuple([record, element])),
     );
   }),
-  extract: takingUndefined(
-    withSignature({ container: REQUIRED, morekeys: null }, async (input, { container, morekeys }) => {
+  extract: lazily(
+    withSignature({ container: REQUIRED, morekeys: null }, async (input, { container, morekeys }, { values }) => {
+      const more = Array.isArray(morekeys) ? await values.items(morekeys) : morekeys === null ? [] : [morekeys];
       let found = container;
-      for (const key of [input, ...(Array.isArray(morekeys) ? morekeys : morekeys === null ? [] : [morekeys])]) {
-        const entry = found instanceof DeferredDict ? await found.get(str(key)) : getItem(found, key);
-        found = entry === undefined ? missingMember(found, key) : entry;
-      }
+      for (const key of [input, ...more]) found = await values.item(found, key);
       return found;
     }),
   ),
@@ -75,7 +70,7 @@ export function subelementsOf(record: Value, path: readonly Value[], skipMissing
     if (!isDict(found) && !(Array.isArray(found) && typeof key === 'number')) {
       throw wrongType(`the key ${str(key)} should point to a dictionary`, found);
     }
-    const next = memberOf(found, key);
+    const next = itemOf(found, key);
     if (next === undefined && skipMissing) return [];
     if (next === undefined) throw new InputError(`could not find ${repr(key)} key in iterated item`);
     found = next;
@@ -85,11 +80,4 @@ export function subelementsOf(record: Value, path: readonly Value[], skipMissing
 
 export function recordsOf(value: Value, demand: string): Value[] {
   return isDict(value) ? [...value.values()] : listFrom(value, demand);
-}
-
-/** Python's `owner[key]`, which unlike Jinja's never gives a method. */
-function memberOf(owner: Value, key: Value): Value | undefined {
-  if (isDict(owner)) return owner.get(keyIn(owner, key));
-  const item = typeof key === 'number' ? getItem(owner, key) : undefined;
-  return item instanceof Undefined ? undefined : item;
 }

@@ -1,11 +1,10 @@
 import type { Hash } from 'node:crypto';
-import { decodeText } from '../../../modules/values/encoding.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { quoteShell } from '../../../modules/values/shell.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import { withSignature } from '../signature.ts';
-import { bytesOf, type Filters, textOf } from './arguments.ts';
+import { bytesOf, decodeText, type Filters, textOf } from './arguments.ts';
 
 const BASE64 = { encoding: 'utf-8', urlsafe: false };
 const ANSIBLE_NAMESPACE = '361E6D51-FAEC-444A-9079-341386DA8E2E';

@@ -1,4 +1,3 @@
-import { decodeText } from '../../../modules/values/encoding.ts';
 import { dumpJson, type JsonStyle } from '../../../modules/values/json-dump.ts';
 import { parseValue } from '../../../modules/values/json-parse.ts';
 import { InputError, lineAndColumn } from '../../../modules/values/place.ts';
@@ -10,7 +9,7 @@ import { Bytes } from '../objects/bytes.ts';
 import { integer, iterate } from '../operators/sequence.ts';
 import { type Bound, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
-import { bytesOf, type Filters, optionalFlag, optionalInteger, textOf, wrongType } from './arguments.ts';
+import { bytesOf, decodeText, type Filters, optionalFlag, optionalInteger, textOf, wrongType } from './arguments.ts';
 
 const JSON_OPTIONS = {
   indent: null,

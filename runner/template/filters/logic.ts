@@ -2,26 +2,32 @@ import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, typeName } from '../../../modules/values/value.ts';
+import { Range } from '../objects/object.ts';
+import type { Filter } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import { Undefined } from '../undefined.ts';
-import { type Filters, takingUndefined } from './arguments.ts';
+import { type Filters, lazily, takingUndefined } from './arguments.ts';
 
 export const logicFilters: Filters = {
   bool: withSignature({}, (input) =>
     typeof input === 'string' ? /^(?:yes|on|1|true)$/i.test(input) : numericValue(input) === 1,
   ),
-  ternary: takingUndefined(
+  ternary: untouched(
     withSignature({ true_val: REQUIRED, false_val: REQUIRED, none_val: null }, (input, choices) => {
       if (input === null && choices.none_val !== null) return choices.none_val;
       return isTruthy(input) ? choices.true_val : choices.false_val;
     }),
   ),
-  mandatory: takingUndefined(
+  mandatory: untouched(
     withSignature({ msg: null }, (input, { msg }) => {
       if (!(input instanceof Undefined)) return input;
       const name = /('[^']*')(?: is undefined)?$/.exec(input.message)?.[1];
       throw new InputError(msg === null ? `Mandatory variable ${name ? `${name} ` : ''}not defined.` : str(msg));
     }),
   ),
-  type_debug: takingUndefined(withSignature({}, typeName)),
+  type_debug: untouched(withSignature({}, (input) => (input instanceof Range ? 'range' : typeName(input)))),
 };
+
+function untouched(filter: Filter): Filter {
+  return lazily(takingUndefined(filter));
+}

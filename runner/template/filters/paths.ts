@@ -1,5 +1,6 @@
-import { readFileSync, readlinkSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import { realPath, under } from '../../../modules/sdk/files/status.ts';
 import type { Environment } from '../../../modules/sdk/module.ts';
 import { expandPath } from '../../../modules/sdk/paths.ts';
 import { InputError } from '../../../modules/values/place.ts';
@@ -9,7 +10,6 @@ import { withSignature } from '../signature.ts';
 import { type Filters, listFrom, textOf } from './arguments.ts';
 
 const WINDOWS_DRIVE = /^(?:[\\/]{2}(?:\?[\\/]UNC[\\/])?[^\\/]*(?:[\\/][^\\/]*)?|.:)/i;
-const MAX_LINKS = 40;
 
 /** Python's `os.path`, which differs from Node's at trailing slashes, leading dots and empty paths. */
 export const pathFilters: Filters = {
@@ -21,7 +21,7 @@ export const pathFilters: Filters = {
     return tuple([path.slice(0, cut), path.slice(cut)]);
   }),
   normpath: onPath((path) => (/^\/\/(?!\/)/.test(path) ? '/' : '') + posix.normalize(path).replace(/(?<=.)\/$/, '')),
-  realpath: onPath((path) => realPath(path)),
+  realpath: onPath((path) => realPath(under(process.cwd(), path || '.'))),
   expanduser: onPath(expandUser),
   // The prefix keeps a leading `~` as it is.
   expandvars: onPath((path, env) => expandPath(`/${path}`, env).slice(1)),
@@ -81,18 +81,7 @@ function commonPath(paths: string[]): string {
   return (absolute > 0 ? '/' : '') + shared.join('/');
 }
 
-/** Follows links as far as the path exists. */
-function realPath(path: string, links = 0): string {
-  const resolved = attempt(() => realpathSync.native(path || '.'));
-  if (resolved !== undefined) return resolved;
-  const [folder, name] = splitPath(path);
-  const parent = folder === path ? path : realPath(folder, links);
-  const joined = posix.resolve(parent, name);
-  const target = links < MAX_LINKS ? attempt(() => readlinkSync(joined)) : undefined;
-  return target === undefined ? joined : realPath(joinPaths(parent, target), links + 1);
-}
-
-/** The answer of the file system, or nothing if the path is missing or closed to us. */
+/** The answer, or nothing if asking fails, as it does for a path that is missing or closed to us. */
 export function attempt<Result>(ask: () => Result): Result | undefined {
   try {
     return ask();

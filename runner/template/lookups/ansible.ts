@@ -1,3 +1,21 @@
-import type { Lookup } from '../plugins.ts';
+import { inCollection } from '../filters/arguments.ts';
+import { commandLookups } from './commands.ts';
+import { fileLookups } from './files.ts';
+import { firstFound } from './first-found.ts';
+import { ini } from './ini.ts';
+import { communityLoopLookups, loopLookups } from './loops.ts';
+import type { Lookups } from './options.ts';
+import { template } from './template.ts';
+import { variableLookups } from './variables.ts';
 
-export const lookups: Readonly<Record<string, Lookup>> = {};
+export const lookups: Lookups = {
+  ...commandLookups,
+  ...fileLookups,
+  ...loopLookups,
+  ...variableLookups,
+  ...communityLoopLookups,
+  ...inCollection('community.general', communityLoopLookups),
+  first_found: firstFound,
+  ini,
+  template,
+};

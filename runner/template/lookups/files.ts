@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { expandGlob } from '../../../modules/sdk/files/glob.ts';
+import { statusOf } from '../../../modules/sdk/files/status.ts';
+import { InputError, messageOf } from '../../../modules/values/place.ts';
+import type { Value } from '../../../modules/values/value.ts';
+import { decodeText, textOf } from '../filters/arguments.ts';
+import { splitPath } from '../filters/paths.ts';
+import { findFile, requireFile } from '../find-file.ts';
+import type { TemplateSurroundings } from '../plugins.ts';
+import { flagOption, type Lookups, readOptions } from './options.ts';
+
+export const fileLookups: Lookups = {
+  file: (terms, named, { surroundings }) => {
+    const { lstrip, rstrip } = readOptions({ lstrip: false, rstrip: true }, named);
+    return terms.map((term) => {
+      const text = readText(surroundings, term);
+      const started = flagOption(lstrip) ? text.trimStart() : text;
+      return flagOption(rstrip) ? started.trimEnd() : started;
+    });
+  },
+  unvault: (terms, _named, { surroundings }) => terms.map((term) => readText(surroundings, term)),
+  fileglob: (terms, _named, { surroundings }) =>
+    terms.flatMap((term) => {
+      const [folder, glob] = splitPath(textOf(term, 'a pattern'));
+      const folders = folder
+        ? [findFile(surroundings, 'files', folder) ?? []].flat()
+        : [...surroundings.searchPath, surroundings.baseDirectory].flatMap((base) => [join(base, 'files'), base]);
+      for (const place of folders) {
+        const found = filesLike(glob, place);
+        if (found.length > 0) return found;
+      }
+      return [];
+    }),
+};
+
+/** The text of a file from the `files` search path, decrypted if it is a vault. */
+export function readText(surroundings: TemplateSurroundings, name: Value, encoding?: string): string {
+  const written = textOf(name, "a file's name");
+  try {
+    return decodeText(surroundings.readFile(requireFile(surroundings, 'files', written)), encoding);
+  } catch (error) {
+    throw new InputError(`Unable to access the file '${written}': ${messageOf(error)}`);
+  }
+}
+
+export function filesLike(glob: string, folder: string): string[] {
+  return expandGlob(glob, folder).filter((path) => statusOf(path, true)?.isFile());
+}

@@ -1,0 +1,23 @@
+import { str } from '../../../modules/values/text.ts';
+import type { Value } from '../../../modules/values/value.ts';
+import { dictFrom, textOf } from '../filters/arguments.ts';
+import { requireFile } from '../find-file.ts';
+import type { Lookup } from '../plugins.ts';
+import { flagOption } from './options.ts';
+
+const DELIMITERS = ['variable_start_string', 'variable_end_string', 'comment_start_string', 'comment_end_string'];
+
+export const template: Lookup = async (terms, named, { templar, surroundings }) => {
+  const variables = dictFrom(named.get('template_vars') ?? new Map(), 'template_vars must be a dictionary');
+  const delimiters = [...named].filter(([name, value]) => DELIMITERS.includes(name) && value !== null);
+  const syntax = {
+    ...Object.fromEntries(delimiters.map(([name, value]) => [name, str(value)])),
+    trim_blocks: flagOption(named.get('trim_blocks') ?? true),
+  };
+  const results: Value[] = [];
+  for (const term of terms) {
+    const name = textOf(term, "a template's name");
+    results.push(await templar.evaluateFile(requireFile(surroundings, 'templates', name), { variables, syntax, name }));
+  }
+  return results;
+};
