@@ -69,6 +69,8 @@ function coerceValue(schema: ArgumentSchema, raw: Value, context: ArgumentContex
     }
     value = typeof raw === 'boolean' && schema.type === 'string' ? choiceFor(raw, schema) : converted;
   }
+  // Text may have become a list or dict, whose parts are secret too.
+  if (schema['x-no-log'] && value !== raw) hideAll(value, context);
   if (schema['x-exact']) return value;
   if (schema['x-path'] && typeof value === 'string') return expandPath(value, context.env);
   if (schema.properties && isDict(value)) return coerceArguments(schema, value, context, `${path}.`);

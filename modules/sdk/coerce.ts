@@ -20,12 +20,13 @@ function toInt(value: Value): Value | undefined {
   if (isInt(value)) return value;
   const whole = typeof value === 'string' ? /^\s*([-+]?\d+)(?:\.0*)?\s*$/.exec(value)?.[1] : undefined;
   if (whole !== undefined) return narrowInt(BigInt(whole));
-  const number = numericValue(value);
+  const number = numericValue(toFloat(value) ?? null);
   return Number.isSafeInteger(number) ? number : undefined;
 }
 
 function toFloat(value: Value): Value | undefined {
-  const number = Number(typeof value === 'string' && value.trim() ? value : numericValue(value));
+  const decimal = typeof value === 'string' && /^\s*[-+.\d][-+.\d_e]*\s*$/i.test(value);
+  const number = Number(decimal ? value.replace(/(?<=\d)_(?=\d)/g, '') : numericValue(value));
   return Number.isNaN(number) ? undefined : new Float(number);
 }
 

@@ -1,3 +1,5 @@
+import { toValue } from '../values/json.ts';
+import { str } from '../values/text.ts';
 import type { ArgumentSchema } from './schema.ts';
 
 type Given = ReadonlyMap<string, unknown>;
@@ -26,7 +28,9 @@ export function requirementProblems(schema: ArgumentSchema, given: Given): strin
     const absent = given.get(name) === value ? missing(needed) : [];
     if (oneIsEnough ? absent.length === needed.length : absent.length > 0) {
       const amount = oneIsEnough ? 'any' : 'all';
-      problems.push(`${name} is ${String(value)} but ${amount} of the following are missing: ${absent.join(', ')}`);
+      problems.push(
+        `${name} is ${str(toValue(value))} but ${amount} of the following are missing: ${absent.join(', ')}`,
+      );
     }
   }
   return problems;

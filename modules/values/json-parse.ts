@@ -12,7 +12,7 @@ export function parseValue(text: string, name = 'JSON'): Value {
 
 /** Parses to plain data, at native speed unless the text has a long integer or a key made of digits. */
 export function parseJson(text: string): Json {
-  return /"\d+"\s*:|[:,[]\s*-?\d{16}/.test(text) ? toJson(parseValue(text)) : JSON.parse(text);
+  return /"\d+"\s*:|(?:^|[:,[])\s*-?\d{16}/.test(text) ? toJson(parseValue(text)) : JSON.parse(text);
 }
 
 const SPACE = /[ \t\n\r]*/y;

@@ -71,7 +71,7 @@ export class Composer {
     if (event.type === EVENT_ID.ALIAS) return this.alias(event, depth);
     const [sizeBefore, deepestBefore] = [this.size++, this.deepest];
     this.deepest = depth;
-    const tag = event.tagStart < 0 ? '' : this.source.text.slice(event.tagStart, event.tagEnd);
+    const tag = event.tagStart < 0 ? '' : shortTag(this.source.text.slice(event.tagStart, event.tagEnd));
     const unsafe = verbatim || tag === '!unsafe';
     let value: Value;
     if (event.type === EVENT_ID.SCALAR) value = this.scalar(event, tag, unsafe);
@@ -102,17 +102,17 @@ export class Composer {
 
   private scalar(event: ScalarEvent, tag: string, verbatim: boolean): Value {
     const { manifest, text: replaceText, vault } = this.options;
-    const text = getScalarValue(this.source.text, event);
+    const text = scalarContent(this.source.text, event);
     const offset = offsetOf(event);
     let value: Value = text;
-    if (tag === '' || tag === '!unsafe') {
-      if (event.style === SCALAR_STYLE.PLAIN) value = resolvePlain(text, !manifest);
+    if (tag === '' || tag === '!' || tag === '!unsafe') {
+      if (event.style === SCALAR_STYLE.PLAIN || tag === '!') value = resolvePlain(text, !manifest);
       if (event.style === SCALAR_STYLE.PLAIN && text === '=' && !manifest && !verbatim) {
         this.fail('a bare = is not text in YAML 1.1: quote it', offset);
       }
     } else if (vault && (tag === '!vault' || tag === '!vault-encrypted')) {
       return vault(text, { source: this.source, offset });
-    } else if (tag !== '!!str' && tag !== '!') {
+    } else if (tag !== '!!str' && tag !== '!!python/unicode') {
       const read = SCALAR_TAGS.get(tag) ?? this.fail(`unknown tag ${tag}`, event.tagStart);
       const typed = read(text);
       return typed === undefined ? this.fail(`this is not a valid ${tag}`, offset) : typed;
@@ -181,6 +181,17 @@ export class Composer {
   private fail(problem: string, offset: number): never {
     throw new InputError(`invalid YAML: ${problem}`, { source: this.source, offset: Math.max(offset, 0) });
   }
+}
+
+function shortTag(tag: string): string {
+  return tag.replace(/^!<tag:yaml\.org,2002:(.*)>$/, '!!$1');
+}
+
+/** A block scalar ends in a line break only if the source has one there, though the parser adds one regardless. */
+function scalarContent(source: string, event: ScalarEvent): string {
+  const text = getScalarValue(source, event);
+  const block = event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
+  return block && !/[\r\n]/.test(source.charAt(event.valueEnd - 1)) ? text.replace(/\n$/, '') : text;
 }
 
 /** Where a node starts, at its quote if it has one; -1 for an empty scalar. */

@@ -26,7 +26,12 @@ export function resolvePlain(text: string, dates = true): Value {
 
 /** Whether a text, written without quotes, is read back as text. */
 export function readsAsText(text: string): boolean {
-  return text !== '=' && text !== '<<' && !INT.test(text) && resolvePlain(text) === text;
+  return (
+    text !== '=' &&
+    text !== '<<' &&
+    ![INT, DATE, TIMESTAMP].some((form) => form.test(text)) &&
+    resolvePlain(text) === text
+  );
 }
 
 /** Readers for `!!int` and its like. Each gives `undefined` for text that is not of its type. */
@@ -61,6 +66,8 @@ function readTimestamp(text: string): CalendarDate | DateTime | undefined {
   const match = DATE.exec(text) ?? TIMESTAMP.exec(text);
   if (!match) return undefined;
   const [year = 0, month = 0, day = 0, hour, minute = 0, second = 0] = match.slice(1, 7).map(Number);
+  const real = new Date(Date.UTC(year, month - 1, day)).getUTCMonth() === month - 1;
+  if (!real || (hour ?? 0) > 23 || minute > 59 || second > 59) return undefined;
   if (hour === undefined) return new CalendarDate({ year, month, day });
   const [fraction = '', zone, sign, zoneHours = '0', zoneMinutes = '0'] = match.slice(7);
   const microsecond = Number(fraction.slice(0, 6).padEnd(6, '0'));
