@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { bundleCommand, bundleModules } from './build/bundle.ts';
+import { bundleCommand, bundleModules, bundlePrograms } from './build/bundle.ts';
 import { readModules } from './build/schemas.ts';
 import { generateCatalog, generateSpecs } from './build/specs.ts';
 import { generateYamlParser } from './build/yaml-parser.ts';
@@ -9,4 +9,4 @@ generateYamlParser();
 generateSpecs(modules);
 generateCatalog(modules);
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([bundleCommand(), bundleModules(modules)]);
+await Promise.all([bundleCommand(), bundlePrograms(), bundleModules(modules)]);

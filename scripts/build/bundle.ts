@@ -35,6 +35,18 @@ export async function bundleCommand(): Promise<void> {
   });
 }
 
+/** The small programs that the runner starts. `unpack` is passed to `node -e`, so it must stay short. */
+export async function bundlePrograms(): Promise<void> {
+  await build({
+    ...SHARED,
+    entryPoints: ['runner/execute/programs/*.ts'],
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+}
+
 /** One self-contained file for each module, as dist/modules/NAME. */
 export async function bundleModules(modules: readonly ModuleSource[]): Promise<void> {
   const files = new Map(modules.flatMap(({ name, file }) => (file ? [[name, file] as const] : [])));

@@ -1,0 +1,42 @@
+import { spec } from '#generated/specs/set_stats.js';
+import { readBoolean } from '../../../modules/values/boolean.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { type Dict, dictOf } from '../../../modules/values/value.ts';
+import type { Templar } from '../../template/templar.ts';
+import { authored } from '../../template/text.ts';
+import { variableNameProblem } from '../../variables/names.ts';
+import type { TaskAction } from '../resolved.ts';
+import { defineAction } from './define.ts';
+
+export const setFact: TaskAction = async (args, { templar, task }) => {
+  const facts = await withRenderedNames(args, templar, task.args);
+  const cacheable = readBoolean(facts.get('cacheable') ?? false) ?? false;
+  facts.delete('cacheable');
+  if (facts.size === 0)
+    throw new InputError('No key/value pairs provided, at least one is required for this action to succeed');
+  return dictOf({ ansible_facts: facts, _ansible_facts_cacheable: cacheable });
+};
+
+export const setStats = defineAction(spec, async ({ data, per_host, aggregate }, { templar, task }) => {
+  const written = task.args.get('data');
+  return {
+    ansible_stats: {
+      data: await withRenderedNames(data, templar, written instanceof Map ? written : new Map()),
+      per_host,
+      aggregate,
+    },
+  };
+});
+
+/** A name is a template only if it stands in the task itself, which `written` holds. */
+async function withRenderedNames(values: Dict, templar: Templar, written: Dict): Promise<Dict> {
+  const named: Dict = new Map();
+  for (const [key, value] of values) {
+    const isTemplate = typeof key === 'string' && key.includes('{') && written.has(key);
+    const name = isTemplate ? ((await templar.render(authored(key))) ?? null) : key;
+    const problem = variableNameProblem(name);
+    if (problem) throw new InputError(problem);
+    named.set(name, value);
+  }
+  return named;
+}

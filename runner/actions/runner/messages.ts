@@ -1,0 +1,67 @@
+import { spec as assertSpec } from '#generated/specs/assert.js';
+import { spec as debugSpec } from '#generated/specs/debug.js';
+import { spec as failSpec } from '#generated/specs/fail.js';
+import { InputError } from '../../../modules/values/place.ts';
+import type { Value } from '../../../modules/values/value.ts';
+import { placeOfValue } from '../../../modules/values/yaml/places.ts';
+import { asList } from '../../playbook/keywords.ts';
+import { isAuthored, TemplateText } from '../../template/text.ts';
+import { UndefinedError } from '../../template/undefined.ts';
+import type { TaskAction, TaskContext } from '../resolved.ts';
+import { defineAction } from './define.ts';
+
+export const debug: TaskAction = (raw, context) =>
+  defineAction(debugSpec, async (args) => {
+    if (args.verbosity > context.verbosity) return { skipped_reason: 'Verbosity threshold not met.', skipped: true };
+    // A null argument counts as absent, but `msg: null` is something to show.
+    const msg = raw.has('msg') ? (args.msg ?? null) : 'Hello world!';
+    return {
+      ...(args.var === undefined ? { msg } : { [args.var]: await show(args.var, context) }),
+      _ansible_verbose_always: true,
+    };
+  })(raw, context);
+
+export const fail = defineAction(failSpec, ({ msg }) => ({
+  failed: true,
+  msg: msg ?? 'Failed as requested from task',
+}));
+
+export const assert = defineAction(assertSpec, async ({ that, fail_msg, success_msg, quiet }, { templar, task }) => {
+  const conditions = asList(that instanceof TemplateText ? await listBehind(that, templar) : that);
+  for (const [index, condition] of conditions.entries()) {
+    const place = placeOfValue(conditions, index) ?? placeOfValue(task.args, 'that') ?? task.place;
+    if (await templar.condition(condition, place)) continue;
+    const assertion = condition instanceof TemplateText ? condition.text : condition;
+    return {
+      failed: true,
+      evaluated_to: false,
+      assertion,
+      msg: fail_msg ?? 'Assertion failed',
+      _ansible_verbose_always: !quiet,
+    };
+  }
+  return { msg: success_msg ?? 'All assertions passed', _ansible_verbose_always: !quiet };
+});
+
+/** `that: "{{ conditions }}"` may name a list of conditions. Anything else is one condition. */
+async function listBehind(that: TemplateText, templar: TaskContext['templar']): Promise<Value> {
+  const value = await templar.render(that);
+  if (!Array.isArray(value)) return that;
+  return value.map((entry) => {
+    if (typeof entry !== 'string' || isAuthored(entry)) return entry;
+    throw new InputError(
+      'A condition must come from a playbook or variable file, not from a result or lookup',
+      that.place,
+    );
+  });
+}
+
+async function show(expression: string, { templar, task, warn }: TaskContext): Promise<Value> {
+  try {
+    return await templar.evaluate(expression, placeOfValue(task.args, 'var') ?? task.place);
+  } catch (error) {
+    if (!(error instanceof UndefinedError)) throw error;
+    warn(`debug: ${error.message}`);
+    return `<< error 1 - ${error.message} >>`;
+  }
+}

@@ -1,0 +1,58 @@
+import { InputError } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
+import type { ResolvedAction } from '../actions/resolved.ts';
+import { type Collections, splitFullName } from '../playbook/collections.ts';
+import { asList } from '../playbook/keywords.ts';
+import type { Keyword, Task } from '../playbook/model.ts';
+import type { Templar } from '../template/templar.ts';
+import type { Run } from './context.ts';
+
+/** A task's arguments, rendered, on top of its `module_defaults`. An argument that is `omit` falls back to them. */
+export async function renderArguments(task: Task, templar: Templar, { collections }: Run): Promise<Dict> {
+  const { unrendered = [] } = task.action;
+  const templates = task.argumentTemplates.map((value) => ({ value, place: task.place }));
+  const args: Dict = new Map();
+  for (const { value, place } of [...defaultsFor(task, collections), ...templates]) {
+    const part = (await templar.render(value)) ?? new Map();
+    if (!isDict(part)) throw new InputError(`expected a dictionary of arguments, got ${typeName(part)}`, place);
+    for (const [name, argument] of part) args.set(name, argument);
+  }
+  for (const [name, written] of task.args) {
+    const argument = typeof name === 'string' && unrendered.includes(name) ? written : await templar.render(written);
+    if (argument !== undefined) args.set(name, argument);
+  }
+  return args;
+}
+
+function defaultsFor({ scope, action }: Task, collections: Collections): Keyword[] {
+  const ofGroups: Keyword[] = [];
+  const own: Keyword[] = [];
+  for (const [name, defaults] of scope.moduleDefaults) {
+    if (action.names.includes(name)) own.push(defaults);
+    else if (name.startsWith('group/') && isInGroup(action, name.slice('group/'.length), collections, new Set()))
+      ofGroups.push(defaults);
+  }
+  return [...ofGroups, ...own];
+}
+
+/** These need no installed collection. */
+const KUBERNETES_GROUP =
+  /^(((kubernetes\.core|community\.kubernetes|ansible\.builtin|playshift\.core)\.)?k8s|community\.okd\.okd|redhat\.openshift\.(okd|openshift))$/;
+
+function isInGroup(action: ResolvedAction, group: string, collections: Collections, seen: Set<string>): boolean {
+  if (action.family === 'kubernetes' && KUBERNETES_GROUP.test(group)) return true;
+  const full = splitFullName(group === 'k8s' ? 'kubernetes.core.k8s' : group);
+  if (!full || seen.has(group)) return false;
+  seen.add(group);
+  const at = (parent: Value | undefined, key: string): Value | undefined =>
+    isDict(parent) ? parent.get(key) : undefined;
+  const qualify = (name: Value): string => (splitFullName(str(name)) ? str(name) : `${full.collection}.${str(name)}`);
+  return asList(at(at(collections.runtime(full.collection), 'action_groups'), full.name)).some((member) =>
+    isDict(member)
+      ? asList(at(at(member, 'metadata'), 'extend_group')).some((other) =>
+          isInGroup(action, qualify(other), collections, seen),
+        )
+      : action.names.includes(qualify(member)),
+  );
+}

@@ -1,0 +1,23 @@
+import type { Step } from '../playbook/model.ts';
+import type { Batch } from './batch.ts';
+
+/** Where in the nesting of blocks and roles some steps run. */
+export interface Frame {
+  readonly batch: Batch;
+  /** A `rescue` would take a failure here. */
+  readonly rescuable: boolean;
+  /** A `rescue` or `always` follows, so a host that fails here is not yet out of the play. */
+  readonly guarded: boolean;
+  /** In an `always` section or forced handlers, which run even after a fatal error. */
+  readonly finishing: boolean;
+  readonly role: RoleProgress | undefined;
+  /** Runs steps and gives the hosts that failed. Includes and handlers hold steps in their turn, and call back. */
+  runSteps(steps: readonly Step[], hosts: readonly string[], frame: Frame): Promise<Set<string>>;
+}
+
+export interface RoleProgress {
+  /** Hosts on which a task of the role ran. */
+  readonly touched: Set<string>;
+  /** Hosts that `meta: end_role` took out of it. */
+  readonly ended: Set<string>;
+}

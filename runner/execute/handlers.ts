@@ -1,0 +1,50 @@
+import { didYouMean } from '../../modules/sdk/suggest.ts';
+import { InputError, type Place } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { asList } from '../playbook/keywords.ts';
+import type { Task } from '../playbook/model.ts';
+import type { Batch } from './batch.ts';
+import type { Frame } from './frame.ts';
+import { displayName } from './names.ts';
+
+/** Marks the handlers that answer to a name: the last one called so, and all that listen to it. */
+export async function notify(name: string, host: string, place: Place | undefined, batch: Batch): Promise<void> {
+  const { play, run } = batch;
+  const known: string[] = [];
+  const chosen = new Map<string | Task, Task>();
+  let named = false;
+  for (const handler of play.handlers.toReversed()) {
+    const written = handler.source.get('name') ?? '';
+    const own =
+      typeof written === 'string'
+        ? written
+        : await displayName(written, await run.variables.templarFor(batch.subject(handler.scope, host)));
+    const { role } = handler.scope;
+    const names = own === '' ? [] : [own, ...(role ? [`${role.name} : ${own}`, `${role.fullName} : ${own}`] : [])];
+    const topics = asList(handler.source.get('listen')).map(str);
+    known.push(...names, ...topics);
+    const isNamed: boolean = !named && names.includes(name);
+    named ||= isNamed;
+    if (isNamed) chosen.set(handler, handler);
+    if (topics.includes(name) && !chosen.has(names.at(-1) ?? handler)) chosen.set(names.at(-1) ?? handler, handler);
+  }
+  for (const handler of chosen.values())
+    batch.notified.set(handler, (batch.notified.get(handler) ?? new Set<string>()).add(host));
+  if (chosen.size > 0) return;
+  const message = `The requested handler '${name}' was not found in either the main handlers list nor in the listening handlers list.${didYouMean(name, known)}`;
+  if (run.settings.errorOnMissingHandler) throw new InputError(message, place);
+  run.warn(message, place);
+}
+
+/** Runs notified handlers in the order in which they were defined. Gives the hosts on which one failed. */
+export async function flushHandlers(hosts: readonly string[], frame: Frame): Promise<Set<string>> {
+  const { play, notified } = frame.batch;
+  const failed = new Set<string>();
+  for (const handler of play.handlers) {
+    const waiting = notified.get(handler);
+    if (!waiting?.size) continue;
+    const due = hosts.filter((host) => (frame.finishing || !failed.has(host)) && waiting.delete(host));
+    for (const host of await frame.runSteps([handler], due, { ...frame, role: undefined })) failed.add(host);
+  }
+  return failed;
+}

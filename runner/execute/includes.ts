@@ -1,0 +1,98 @@
+import { repr, str } from '../../modules/values/text.ts';
+import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { PlaybookError } from '../playbook/errors.ts';
+import { loadRoleInclude, loadTaskFile } from '../playbook/includes.ts';
+import type { Scope, Step, Task } from '../playbook/model.ts';
+import { extendScope, varsOf } from '../playbook/scope.ts';
+import type { TaskInfo } from './events.ts';
+import type { Frame } from './frame.ts';
+import { failureOf } from './item.ts';
+import { eventFor, isSet, type Outcome } from './outcome.ts';
+
+/** One file or role with one loop item, and the hosts that asked for it. */
+interface Request {
+  readonly args: Dict;
+  readonly outcome: Outcome;
+  readonly hosts: Set<string>;
+}
+
+/** Loads and runs what an `include_tasks` or `include_role` task chose on each host. Gives the hosts that failed. */
+export async function runIncludes(
+  task: Task,
+  info: TaskInfo,
+  outcomes: readonly { host: string; outcome: Outcome }[],
+  frame: Frame,
+): Promise<Set<string>> {
+  const { stats, emit } = frame.batch.run;
+  const failed = new Set<string>();
+  const loaded: { steps: Step[]; hosts: string[] }[] = [];
+  for (const request of groupRequests(outcomes)) {
+    const hosts = [...request.hosts];
+    try {
+      const { name, steps } = await load(task, request, frame);
+      emit({ type: 'include', name, hosts, label: eventFor(request.outcome, info, '').label });
+      for (const host of hosts) stats.count(host, 'ok');
+      loaded.push({ steps, hosts });
+    } catch (error) {
+      if (error instanceof PlaybookError) throw error;
+      const outcome = { ...request.outcome, ...failureOf(error, task), loopVars: undefined };
+      outcome.result.set('reason', outcome.problem.message);
+      for (const host of hosts.filter((one) => !failed.has(one))) {
+        failed.add(host);
+        stats.count(host, frame.rescuable ? 'rescued' : 'failed');
+        emit({ ...eventFor(outcome, info, host), handled: frame.rescuable ? 'rescued' : undefined });
+      }
+    }
+  }
+  for (const { steps, hosts } of loaded) {
+    for (const host of await frame.runSteps(
+      steps,
+      hosts.filter((one) => !failed.has(one)),
+      frame,
+    ))
+      failed.add(host);
+  }
+  return failed;
+}
+
+/** Hosts that ask for the same thing run it together. */
+function groupRequests(outcomes: readonly { host: string; outcome: Outcome }[]): Request[] {
+  const requests = new Map<string | number, Request>();
+  for (const { host, outcome: whole } of outcomes) {
+    for (const [index, outcome] of (whole.items ?? [whole]).entries()) {
+      const args = outcome.result.get('include_args');
+      if (isSet(outcome.result, 'skipped') || !isDict(args)) continue;
+      const item: Value = outcome.loopVars?.get(outcome.loopVars.get('ansible_loop_var') ?? '') ?? null;
+      const key = outcomes.length === 1 ? index : repr([index, args, item]);
+      const request = requests.get(key) ?? { args, outcome, hosts: new Set<string>() };
+      requests.set(key, request);
+      request.hosts.add(host);
+    }
+  }
+  return [...requests.values()];
+}
+
+async function load(
+  task: Task,
+  { args, outcome }: Request,
+  { batch }: Frame,
+): Promise<{ name: string; steps: Step[] }> {
+  const { outer } = task;
+  const params = [...outer.params, varsOf(task.source), ...(outcome.loopVars ? [outcome.loopVars] : [])];
+  const apply = args.get('apply');
+  const scope: Scope = extendScope(
+    { ...outer, params, collections: task.scope.collections },
+    isDict(apply) ? apply : dictOf({}),
+  );
+  if (task.action.name === 'include_role') {
+    const step = await loadRoleInclude(task, args, scope, batch.loader);
+    return { name: step.role.fullName, steps: [step] };
+  }
+  const { path, steps } = await loadTaskFile(
+    str(args.get('file') ?? args.get('_raw_params') ?? ''),
+    scope,
+    task.place,
+    batch.loader,
+  );
+  return { name: path, steps };
+}

@@ -1,0 +1,145 @@
+import { catalog } from '#generated/catalog.js';
+import { argumentNames } from '../../modules/sdk/arguments.ts';
+import type { Module } from '../../modules/sdk/module.ts';
+import { runModule } from '../../modules/sdk/run.ts';
+import { InputError } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, dictOf, isDict, typeName } from '../../modules/values/value.ts';
+import type { TaskContext } from '../actions/resolved.ts';
+import { keywordOf } from '../playbook/keywords.ts';
+import type { Keyword } from '../playbook/model.ts';
+import type { Templar } from '../template/templar.ts';
+import type { Assignment } from './assignment.ts';
+import { becomeFor } from './become.ts';
+import { awaitedJob, startJob } from './jobs.ts';
+import { renderBoolean, renderNumber } from './keywords.ts';
+import { Launcher } from './launch.ts';
+
+/** A task made ready to call, as many times as its retries need. */
+export interface Invocation {
+  readonly templar: Templar;
+  readonly diffMode: boolean;
+  warn(message: string): void;
+  call(args: Dict): Promise<Dict>;
+}
+
+interface Circumstances {
+  readonly templar: Templar;
+  /** With the variables of the host that the task is delegated to. */
+  readonly target: Templar;
+  readonly noLog: boolean;
+  readonly inLoop: boolean;
+}
+
+export async function prepareInvocation(
+  assignment: Assignment,
+  { templar, target, noLog, inLoop }: Circumstances,
+): Promise<Invocation> {
+  const { task, host, batch } = assignment;
+  const { run } = batch;
+  const { settings, session, files, prompt } = run;
+  const { keywords } = task.scope;
+  const checkMode = (await renderBoolean(keywords.get('check_mode'), templar)) ?? run.options.check ?? false;
+  const diffMode = (await renderBoolean(keywords.get('diff'), templar)) ?? settings.diff;
+  const timeout = (await renderNumber(keywords.get('timeout'), templar)) ?? settings.taskTimeout;
+  const asyncSeconds = (await renderNumber(keywordOf(task.source, 'async'), templar)) ?? 0;
+  const detached = asyncSeconds > 0 && (await renderNumber(keywordOf(task.source, 'poll'), templar)) === 0;
+  const onHost = task.action.needsConnection || task.action.name === 'async_status';
+  const added = onHost
+    ? await renderEnvironment(task.scope.environment, templar, task === batch.play.gatherFacts)
+    : undefined;
+  const become = task.action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
+  const env = added ? { ...run.env, ...added } : run.env;
+  const warn = (message: string): void =>
+    run.warn(noLog ? 'A task with no_log gave a warning, which is hidden.' : message);
+  const progress = noLog ? undefined : (text: string): void => run.emit({ type: 'progress', text });
+
+  const callWith = async (args: Dict, signal: AbortSignal): Promise<Dict> => {
+    const call = { name: task.written, checkMode, diffMode, env, cwd: batch.play.folder, signal, session, progress };
+    const launcher = new Launcher(call, added ?? {}, become);
+    const context: TaskContext = {
+      ...call,
+      ...{ task, host, templar, files, prompt, warn, launcher, verbosity: settings.verbosity },
+      runModule: async (name, moduleArgs) => {
+        if (detached && !checkMode && name === task.action.name)
+          return startJob(launcher.standalone(name, moduleArgs), asyncSeconds, context);
+        const module = await loadModule(name);
+        const result = await (become ? launcher.runStandalone(name, moduleArgs) : runModule(module, moduleArgs, call));
+        return inLoop && task.action.family === 'builtin' ? withInvocation(result, module, moduleArgs) : result;
+      },
+    };
+    return task.action.run(args, context);
+  };
+  const call = (args: Dict): Promise<Dict> => {
+    const limited = (signal: AbortSignal): Promise<Dict> =>
+      asyncSeconds > 0 && !detached
+        ? awaitedJob(
+            within(asyncSeconds, signal, (inner) => callWith(args, inner)),
+            asyncSeconds,
+          )
+        : callWith(args, signal);
+    return timeout > 0
+      ? within(timeout, run.signal, limited).then((result) => result ?? timedOut(timeout))
+      : limited(run.signal);
+  };
+  return { templar, diffMode, warn, call };
+}
+
+const MODULES = new Map(catalog.map((entry) => [entry.name, entry]));
+
+function loadModule(name: string): Promise<Module> {
+  const entry = MODULES.get(name);
+  if (!entry) throw new Error(`playshift has no module named ${name}`);
+  return entry.load();
+}
+
+/** Gives nothing if the work outlasts its time, which also aborts it. */
+async function within(
+  seconds: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Dict>,
+): Promise<Dict | undefined> {
+  const clock = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const expiry = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), Math.min(seconds * 1000, 2 ** 31 - 1));
+  });
+  const result = await Promise.race([work(AbortSignal.any([outer, clock.signal])), expiry]).finally(() =>
+    clearTimeout(timer),
+  );
+  if (result === undefined) clock.abort(new Error(`Timed out after ${seconds} second(s).`));
+  return result;
+}
+
+function timedOut(period: number): Dict {
+  return dictOf({ failed: true, msg: `Timed out after ${period} second(s).`, timedout: dictOf({ period }) });
+}
+
+async function renderEnvironment(
+  levels: readonly Keyword[],
+  templar: Templar,
+  gathering: boolean,
+): Promise<Record<string, string> | undefined> {
+  if (levels.length === 0) return undefined;
+  const variables = new Map<string, string>();
+  for (const { value, place } of levels) {
+    // A play's `environment` may use the facts that are about to be gathered.
+    const level = (await (gathering ? templar.render(value).catch(() => undefined) : templar.render(value))) ?? [];
+    for (const part of Array.isArray(level) ? level : [level]) {
+      if (!isDict(part)) throw new InputError(`environment must be a dictionary, got ${typeName(part)}`, place);
+      for (const [name, text] of part) variables.set(str(name), str(text));
+    }
+  }
+  return Object.fromEntries(variables);
+}
+
+/** Playbooks read `item.invocation.module_args` from the results of a loop. */
+function withInvocation(result: Dict, { schema }: Module, args: Dict): Dict {
+  const names = argumentNames(schema);
+  const shown: Dict = new Map();
+  for (const [key, value] of args) {
+    const name = names.get(str(key)) ?? str(key);
+    if (!schema.properties?.[name]?.['x-no-log']) shown.set(key, value).set(name, value);
+  }
+  return result.set('invocation', dictOf({ module_args: shown }));
+}

@@ -1,0 +1,60 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { expandPath } from '../../modules/sdk/paths.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, dictOf } from '../../modules/values/value.ts';
+import type { ActionContext } from '../actions/action.ts';
+import { DIST } from '../installation.ts';
+import type { Program } from './program.ts';
+
+/** What a job's supervisor reads from standard input. */
+export interface JobOrder {
+  readonly program: Program;
+  readonly seconds: number;
+  readonly file: string;
+}
+
+/** Where a job's result is kept. */
+export async function jobFile(id: string, { templar, env }: ActionContext): Promise<string> {
+  const folder = str((await templar.variable('ansible_async_dir')) ?? env.ANSIBLE_ASYNC_DIR ?? '~/.ansible_async');
+  return join(expandPath(folder, env), basename(id));
+}
+
+/** `async` with `poll: 0`: the job goes on by itself, after the playbook too. */
+export async function startJob(program: Program, seconds: number, context: ActionContext): Promise<Dict> {
+  const id = newJobId();
+  const file = await jobFile(id, context);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(file, '{"finished": false}', { mode: 0o600 });
+  const { spawn } = await import('node:child_process');
+  const supervisor = spawn(process.execPath, [join(DIST, 'supervise.cjs')], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const order: JobOrder = { program, seconds, file };
+  await new Promise<void>((resolve) => supervisor.stdin.end(JSON.stringify(order), resolve));
+  supervisor.unref();
+  return dictOf({
+    changed: true,
+    failed: false,
+    started: true,
+    finished: false,
+    ansible_job_id: id,
+    results_file: file,
+  });
+}
+
+/** `async` with polling is a time limit. The task ends when the module does, not at the next poll. */
+export async function awaitedJob(work: Promise<Dict | undefined>, seconds: number): Promise<Dict> {
+  const result = await work;
+  const job = dictOf({ ansible_job_id: newJobId(), started: true, finished: result !== undefined });
+  return new Map([...job, ...(result ?? dictOf({ failed: true, msg: overdue(seconds) }))]);
+}
+
+export function overdue(seconds: number): string {
+  return `async task did not complete within the requested time - ${seconds}s`;
+}
+
+function newJobId(): string {
+  return `j${Math.floor(Math.random() * 1e12)}.${process.pid}`;
+}

@@ -1,0 +1,43 @@
+import { COERCIONS } from '../../modules/sdk/coerce.ts';
+import { readBoolean } from '../../modules/values/boolean.ts';
+import { numericValue } from '../../modules/values/equality.ts';
+import { InputError } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { typeName, type Value } from '../../modules/values/value.ts';
+import { asList } from '../playbook/keywords.ts';
+import type { Keyword } from '../playbook/model.ts';
+import type { Templar } from '../template/templar.ts';
+
+/** Each gives `undefined` for a keyword that is absent, null or omitted. */
+export const renderBoolean = typed('true or false', readBoolean);
+export const renderText = typed('text', str);
+export const renderNumber = typed('a number', (value) => {
+  const number = numericValue(COERCIONS.number.convert(value) ?? null);
+  return number === undefined ? undefined : Number(number);
+});
+
+/** A keyword that takes names: one, a list, or templates that give either. */
+export async function renderNames(values: Value | undefined, templar: Templar): Promise<string[]> {
+  return asList(await templar.render(values ?? null)).flatMap((entry) => asList(entry).map(str));
+}
+
+/** The first condition that is false, if one is. */
+export async function firstFalse(conditions: readonly Keyword[], templar: Templar): Promise<Keyword | undefined> {
+  for (const condition of conditions)
+    if (!(await templar.condition(condition.value, condition.place))) return condition;
+  return undefined;
+}
+
+function typed<Type>(
+  expected: string,
+  convert: (value: Value) => Type | undefined,
+): (keyword: Keyword | undefined, templar: Templar) => Promise<Type | undefined> {
+  return async (keyword, templar) => {
+    const value = keyword && (await templar.render(keyword.value));
+    if (value === undefined || value === null) return undefined;
+    const converted = convert(value);
+    if (converted === undefined)
+      throw new InputError(`this keyword must be ${expected}, got ${typeName(value)}`, keyword?.place);
+    return converted;
+  };
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import type { ModuleCall } from '../../modules/sdk/module.ts';
+import { stringifyJson } from '../../modules/values/json-dump.ts';
+import { type Dict, dictOf } from '../../modules/values/value.ts';
+import { DIST, standaloneFile } from '../installation.ts';
+import type { Become } from './become.ts';
+import { type Program, runProgram } from './program.ts';
+
+/** Runs modules as programs of their own, under a task's `become` and `environment`. */
+export class Launcher {
+  constructor(
+    private readonly call: ModuleCall,
+    /** The task's `environment`, which sudo would drop. */
+    private readonly added: Readonly<Record<string, string>>,
+    readonly become: Become | undefined,
+  ) {}
+
+  runStandalone(name: string, args: Dict): Promise<Dict> {
+    return runProgram(this.standalone(name, args), this.call.signal);
+  }
+
+  standalone(name: string, args: Dict): Program {
+    return this.wantingJson(standaloneFile(name), args, [process.execPath]);
+  }
+
+  /** A module that takes the path of a file of JSON arguments, run by `interpreter` if one is given. */
+  wantingJson(file: string, args: Dict, interpreter: readonly string[] = []): Program {
+    const { name, checkMode, diffMode, env, cwd } = this.call;
+    const flags = dictOf({ _ansible_check_mode: checkMode, _ansible_diff: diffMode, _ansible_module_name: name });
+    // The other user may be unable to read our files, so all that it needs arrives on standard input.
+    const parcel = {
+      module: readFileSync(file, 'base64'),
+      interpreter,
+      args: stringifyJson(new Map([...args, ...flags])),
+      env: this.added,
+    };
+    return {
+      command: [...(this.become?.command ?? []), process.execPath, '-e', readFileSync(`${DIST}/unpack.cjs`, 'utf8')],
+      input: `${this.become?.password ?? ''}\n${JSON.stringify(parcel)}`,
+      cwd,
+      env,
+    };
+  }
+}

@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
+import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
+import type { Task } from '../playbook/model.ts';
+import type { Templar } from '../template/templar.ts';
+import { UndefinedError } from '../template/undefined.ts';
+import type { LayeredVariables } from '../variables/layers.ts';
+import { variableNameProblem } from '../variables/names.ts';
+import type { Assignment } from './assignment.ts';
+import { failureOf, runItem, skipFor } from './item.ts';
+import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
+import { eventFor, isSet, type Outcome } from './outcome.ts';
+
+/** Runs a task on one host: once, or for each item of its loop. */
+export async function runLoop(assignment: Assignment): Promise<Outcome> {
+  const { task, host, batch } = assignment;
+  const store = batch.run.variables;
+  const subject = { ...batch.subject(task.scope, host), pending: new Map<Value, Value>() };
+  const variables = await store.variablesFor(subject);
+  const key = loopKeyOf(task);
+  if (key === undefined) return runItem(assignment, variables, subject.pending);
+  const templar = store.templar(subject, variables);
+  const started = performance.now();
+  try {
+    let items: Value[];
+    try {
+      items = await itemsOf(task, key, templar);
+    } catch (error) {
+      // `when: list is defined` guards a loop over that list.
+      const guard =
+        error instanceof UndefinedError && (await firstFalse(task.scope.when, templar).catch(() => undefined));
+      if (guard) return { result: skipFor(guard), templar, noLog: false, seconds: 0 };
+      throw error;
+    }
+    const outcomes = await runItems(items, assignment, variables, subject.pending, templar);
+    const seconds = (performance.now() - started) / 1000;
+    return {
+      result: summarize(outcomes),
+      templar: outcomes.at(-1)?.templar ?? templar,
+      noLog: outcomes.some(({ noLog }) => noLog),
+      seconds,
+      items: outcomes,
+    };
+  } catch (error) {
+    batch.run.signal.throwIfAborted();
+    return { ...failureOf(error, task), templar, noLog: task.scope.keywords.has('no_log'), seconds: 0 };
+  }
+}
+
+function loopKeyOf({ source }: Task): string | undefined {
+  for (const [key, value] of source) {
+    if (typeof key === 'string' && value !== null && (key === 'loop' || key.startsWith('with_'))) return key;
+  }
+  return undefined;
+}
+
+async function itemsOf(task: Task, key: string, templar: Templar): Promise<Value[]> {
+  const { value, place } = keywordOf(task.source, key) ?? { value: null };
+  if (key === 'loop') {
+    const items = (await templar.render(value)) ?? null;
+    if (Array.isArray(items)) return items;
+    throw new InputError(`The \`loop\` value must resolve to a 'list', not '${typeName(items)}'.`, place);
+  }
+  const lookup = key.slice('with_'.length);
+  const terms = lookup === 'first_found' ? await withoutUndefined(value, templar) : await templar.render(value);
+  try {
+    return await templar.lookup(lookup, asList(terms));
+  } catch (error) {
+    if (error instanceof InputError) error.place ??= place;
+    throw error;
+  }
+}
+
+/** `with_first_found` passes over a name that uses an undefined variable. */
+async function withoutUndefined(value: Value, templar: Templar): Promise<Value | undefined> {
+  if (Array.isArray(value) || isDict(value)) {
+    const kept: [Value, Value][] = [];
+    for (const [key, entry] of value.entries()) {
+      const rendered = await withoutUndefined(entry, templar);
+      if (rendered !== undefined) kept.push([key, rendered]);
+    }
+    return isDict(value) ? new Map(kept) : kept.map(([, entry]) => entry);
+  }
+  return templar.render(value).catch((error: unknown) => {
+    if (error instanceof UndefinedError) return undefined;
+    throw error;
+  });
+}
+
+async function runItems(
+  items: Value[],
+  assignment: Assignment,
+  variables: LayeredVariables,
+  pending: Dict,
+  templar: Templar,
+): Promise<Outcome[]> {
+  const { task, info, host, batch } = assignment;
+  const written = task.source.get('loop_control');
+  const control: Dict = isDict(written) ? written : new Map();
+  const variableName = async (keyword: string): Promise<string | undefined> => {
+    const name = await renderText(keywordOf(control, keyword), templar);
+    const problem = name !== undefined && variableNameProblem(name);
+    if (problem) throw new InputError(`Invalid '${keyword}': ${problem}`, keywordOf(control, keyword)?.place);
+    return name;
+  };
+  const name = (await variableName('loop_var')) ?? 'item';
+  const indexName = await variableName('index_var');
+  const pause = await renderNumber(keywordOf(control, 'pause'), templar);
+  const extended = await renderBoolean(keywordOf(control, 'extended'), templar);
+  const withAll = (await renderBoolean(keywordOf(control, 'extended_allitems'), templar)) ?? true;
+  const breakWhen = entriesOf(control, 'break_when');
+  const register = task.source.get('register');
+
+  const outcomes: Outcome[] = [];
+  for (const [index, item] of items.entries()) {
+    batch.run.signal.throwIfAborted();
+    if (pause && index > 0) await sleep(pause * 1000, undefined, { signal: batch.run.signal });
+    const loopVars = dictOf({ [name]: item, ansible_loop_var: name });
+    if (indexName) loopVars.set(indexName, index).set('ansible_index_var', indexName);
+    if (extended) loopVars.set('ansible_loop', position(items, index, withAll));
+    const ran = await runItem(assignment, variables.with(loopVars), pending, true);
+    const result = new Map([...ran.result, ...loopVars]);
+    if (register) pending.set(register, result);
+    const label = control.has('label')
+      ? await ran.templar.render(control.get('label') ?? null).catch(() => str(control.get('label') ?? ''))
+      : item;
+    const outcome = { ...ran, result, loopVars, label };
+    outcomes.push(outcome);
+    batch.run.emit(eventFor(outcome, info, host));
+    if (breakWhen.length > 0 && !(await firstFalse(breakWhen, ran.templar))) break;
+  }
+  return outcomes;
+}
+
+function position(items: Value[], index: number, withAll: boolean): Dict {
+  const { length } = items;
+  const loop = dictOf({
+    ...(withAll && { allitems: items }),
+    ...{ index: index + 1, index0: index, first: index === 0, last: index === length - 1, length },
+    ...{ revindex: length - index, revindex0: length - index - 1 },
+  });
+  if (index < length - 1) loop.set('nextitem', items[index + 1] ?? null);
+  return index > 0 ? loop.set('previtem', items[index - 1] ?? null) : loop;
+}
+
+function summarize(outcomes: readonly Outcome[]): Dict {
+  const results = outcomes.map(({ result }) => result);
+  if (results.length === 0)
+    return dictOf({ changed: false, skipped: true, skipped_reason: 'No items in the list', results });
+  const some = (key: string): boolean => results.some((result) => isSet(result, key));
+  const skipped = results.every((result) => isSet(result, 'skipped'));
+  const failed = some('failed');
+  return dictOf({
+    results,
+    skipped,
+    ...(failed && { failed }),
+    ...(some('unreachable') && { unreachable: true }),
+    changed: some('changed'),
+    msg: failed ? 'One or more items failed' : skipped ? 'All items skipped' : 'All items completed',
+  });
+}

@@ -1,0 +1,61 @@
+import { type Dict, isTruthy, type Value } from '../../modules/values/value.ts';
+import type { Templar } from '../template/templar.ts';
+import type { Problem, ResultEvent, Status, TaskInfo } from './events.ts';
+
+/** What became of a task, or of one item of its loop, on one host. */
+export interface Outcome {
+  /** As `register` stores it. */
+  readonly result: Dict;
+  /** With the task's variables, the loop's among them. */
+  readonly templar: Templar;
+  readonly noLog: boolean;
+  readonly seconds: number;
+  readonly delegate?: string | undefined;
+  /** The `_ansible_*` keys of the result, which only the runner reads. */
+  readonly hints?: Dict | undefined;
+  readonly showDiff?: boolean | undefined;
+  readonly problem?: Problem | undefined;
+  /** For an item: `item` and the other variables of its loop, and its label. */
+  readonly loopVars?: Dict | undefined;
+  readonly label?: Value | undefined;
+  readonly items?: readonly Outcome[] | undefined;
+}
+
+export function isSet(result: Dict, key: string): boolean {
+  return isTruthy(result.get(key) ?? false);
+}
+
+export function statusOf(result: Dict): Status {
+  return (['unreachable', 'failed', 'skipped', 'changed'] as const).find((status) => isSet(result, status)) ?? 'ok';
+}
+
+const CENSORED = "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
+export const CENSORED_LABEL = '(censored due to no_log)';
+
+/** The event for an outcome. This is the one place where `no_log` is applied, so no report can miss it. */
+export function eventFor(outcome: Outcome, task: TaskInfo, host: string): ResultEvent {
+  const { result, delegate, hints, seconds, label, problem } = outcome;
+  const type = outcome.loopVars ? 'item' : 'result';
+  const common = {
+    type,
+    task,
+    host,
+    delegate,
+    seconds,
+    status: statusOf(result),
+    looped: Boolean(outcome.items?.length),
+  } as const;
+  if (!outcome.noLog && hints?.get('_ansible_no_log') !== true) {
+    const verbose = hints?.get('_ansible_verbose_always') === true;
+    return { ...common, result, label, problem, verbose, showDiff: outcome.showDiff ?? false };
+  }
+  const kept = [...result].filter(([key]) => key === 'changed' || key === 'attempts');
+  return {
+    ...common,
+    result: new Map([['censored', CENSORED], ...kept]),
+    label: outcome.loopVars && CENSORED_LABEL,
+    problem: problem && { message: `Task failed: ${CENSORED}`, place: undefined },
+    verbose: false,
+    showDiff: false,
+  };
+}

@@ -1,0 +1,95 @@
+import { resolve } from 'node:path';
+import { readSource } from '../../modules/sdk/paths.ts';
+import { compareText } from '../../modules/values/equality.ts';
+import { InputError } from '../../modules/values/place.ts';
+import { matchHosts } from '../inventory/patterns.ts';
+import { keywordOf } from '../playbook/keywords.ts';
+import type { Play } from '../playbook/model.ts';
+import type { Templar } from '../template/templar.ts';
+import type { Run } from './context.ts';
+import { renderBoolean, renderNames, renderText } from './keywords.ts';
+
+const ORDERS: Readonly<Record<string, (hosts: string[]) => string[]>> = {
+  inventory: (hosts) => hosts,
+  reverse_inventory: (hosts) => hosts.toReversed(),
+  sorted: (hosts) => hosts.toSorted(compareText),
+  reverse_sorted: (hosts) => hosts.toSorted(compareText).reverse(),
+  shuffle: (hosts) =>
+    hosts
+      .map((host) => ({ host, lot: Math.random() }))
+      .sort((a, b) => a.lot - b.lot)
+      .map(({ host }) => host),
+};
+
+/** The hosts of a play within --limit, in the play's `order`. */
+export async function selectHosts(
+  play: Play,
+  templar: Templar,
+  run: Run,
+  quiet = false,
+): Promise<{ patterns: string[]; hosts: string[] }> {
+  const patterns = await renderNames(play.source.get('hosts'), templar);
+  const limit = limitOf(run);
+  const matched = match(
+    patterns.length > 1 ? patterns.flatMap((pattern) => pattern.split(':')).join(',') : (patterns[0] ?? ''),
+    run,
+    quiet,
+  );
+  const keyword = keywordOf(play.source, 'order');
+  const order = (await renderText(keyword, templar)) ?? 'inventory';
+  const arrange = Object.hasOwn(ORDERS, order) ? ORDERS[order] : undefined;
+  if (!arrange)
+    throw new InputError(`order must be one of: ${Object.keys(ORDERS).join(', ')}, got: ${order}`, keyword?.place);
+  return { patterns, hosts: arrange(limit ? matched.filter((host) => limit.has(host)) : matched) };
+}
+
+/** Whether the play starts with `setup` on a host that has no facts yet. */
+export async function gathersFacts(play: Play, templar: Templar, run: Run): Promise<boolean> {
+  return (
+    (await renderBoolean(keywordOf(play.source, 'gather_facts'), templar)) ?? run.settings.gathering !== 'explicit'
+  );
+}
+
+export function checkLimit(run: Run): void {
+  if (run.variables.inventory.hosts.size > 0 && limitOf(run)?.size === 0) {
+    throw new InputError('Specified inventory, host pattern and/or --limit leaves us with no hosts to target.');
+  }
+}
+
+/** Splits hosts by `serial`: sizes or percentages, the last of which repeats. */
+export async function batchesOf(hosts: readonly string[], play: Play, templar: Templar): Promise<string[][]> {
+  const sizes = await renderNames(play.source.get('serial'), templar);
+  const batches: string[][] = [];
+  for (let start = 0; start < hosts.length; start += batches.at(-1)?.length ?? 0) {
+    const written = sizes[batches.length] ?? sizes.at(-1) ?? '0';
+    const size = written.endsWith('%')
+      ? Math.floor((hosts.length * Number(written.slice(0, -1))) / 100) || 1
+      : Number(written);
+    if (!Number.isInteger(size))
+      throw new InputError(
+        `serial takes whole numbers or percentages, got '${written}'`,
+        keywordOf(play.source, 'serial')?.place,
+      );
+    batches.push(hosts.slice(start, size > 0 ? start + size : undefined));
+  }
+  return batches;
+}
+
+function limitOf(run: Run): Set<string> | undefined {
+  const { limit } = run.options;
+  if (!limit) return undefined;
+  const fromFile = (_all: string, path: string): string =>
+    readSource(resolve(run.cwd, path)).text.split(/\s+/).join(',');
+  return new Set(match(limit.replace(/(?<=^|,)@([^,]+)/g, fromFile), run, false));
+}
+
+function match(pattern: string, { variables: { inventory }, settings, warn }: Run, quiet: boolean): string[] {
+  return matchHosts(pattern, inventory.membership(), (term) => {
+    const implicit = inventory.find(term);
+    if (implicit) return [implicit.name];
+    const message = `Could not match supplied host pattern, ignoring: ${term}`;
+    if (settings.patternMismatch === 'error' && !quiet) throw new InputError(message);
+    if (settings.patternMismatch === 'warning' && !quiet) warn(message);
+    return [];
+  });
+}

@@ -1,0 +1,129 @@
+import { equals } from '../../modules/values/equality.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import { asList } from '../playbook/keywords.ts';
+import type { Assignment } from './assignment.ts';
+import type { Frame } from './frame.ts';
+import { notify } from './handlers.ts';
+import { renderBoolean, renderNames } from './keywords.ts';
+import { eventFor, isSet, type Outcome, statusOf } from './outcome.ts';
+
+/**
+ * Applies an outcome to the run and reports it. `sharers` get its facts and registered result: under `run_once`,
+ * that is every host.
+ */
+export async function record(
+  outcome: Outcome,
+  assignment: Assignment,
+  sharers: readonly string[],
+  frame: Frame,
+): Promise<'passed' | 'failed' | 'other'> {
+  const { task, info, host, batch } = assignment;
+  const { stats, variables, lost, emit } = batch.run;
+  const { result, templar } = outcome;
+  const flag = (name: string): Promise<boolean | undefined> =>
+    renderBoolean(task.scope.keywords.get(name), templar).catch(() => false);
+  const assign = (name: Value, value: Value): void => {
+    for (const sharer of sharers) variables.state(sharer).assigned.set(name, value);
+  };
+  let status = statusOf(result);
+  if (status === 'ok' || status === 'changed') {
+    for (const part of outcome.items ?? [outcome])
+      if (!isSet(part.result, 'skipped')) await applyEffects(part, assignment, sharers);
+    if (outcome.items?.some((item) => isSet(item.result, 'changed'))) result.set('changed', true);
+    status = statusOf(result);
+  }
+  const register = task.source.get('register');
+  if (register) assign(register, result);
+  if (status !== 'skipped') frame.role?.touched.add(host);
+
+  const isTrouble = status === 'failed' || status === 'unreachable';
+  const ignored = isTrouble && (await flag(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable'));
+  const handled = ignored ? 'ignored' : status === 'failed' && frame.rescuable ? 'rescued' : undefined;
+  const isInclude = task.action.name === 'include_tasks' || task.action.name === 'include_role';
+  if (handled) stats.count(host, handled);
+  if (status === 'skipped' || (isTrouble && !handled)) stats.count(host, status);
+  else if (ignored || (!isTrouble && !isInclude)) {
+    stats.count(host, 'ok');
+    if (isSet(result, 'changed')) stats.count(host, 'changed');
+  }
+  if (handled === 'rescued') {
+    const name = str((await templar.render(task.source.get('name') ?? '').catch(() => '')) ?? '');
+    assign('ansible_failed_task', dictOf({ name, action: task.written, args: task.args, tags: [...task.scope.tags] }));
+    assign('ansible_failed_result', result);
+  }
+  if (status === 'unreachable' && !ignored) lost.set(host, status);
+  emit({ ...eventFor(outcome, info, host), handled });
+  if (status === 'changed') await notifyHandlers(outcome, assignment);
+  if (status === 'failed' && !ignored) return 'failed';
+  return isTrouble || status === 'skipped' ? 'other' : 'passed';
+}
+
+async function notifyHandlers(outcome: Outcome, { task, host, batch }: Assignment): Promise<void> {
+  const keyword = task.scope.keywords.get('notify');
+  if (!keyword) return;
+  const names = new Set<string>();
+  for (const { templar, result } of outcome.items ?? [outcome]) {
+    if (!isSet(result, 'skipped')) for (const name of await renderNames(keyword.value, templar)) names.add(name);
+  }
+  for (const name of names) await notify(name, host, keyword.place, batch);
+}
+
+/** Only the action itself may add a host or a statistic: the same keys in another module's result are plain data. */
+async function applyEffects(outcome: Outcome, assignment: Assignment, sharers: readonly string[]): Promise<void> {
+  const { result, hints, delegate, templar } = outcome;
+  const { task, host, batch } = assignment;
+  const { variables, stats, inventoryChanges } = batch.run;
+  const { name } = task.action;
+  const facts = result.get('ansible_facts');
+  if (isDict(facts)) {
+    const delegated =
+      delegate !== undefined && (await renderBoolean(task.scope.keywords.get('delegate_facts'), templar));
+    for (const owner of delegated ? [variables.inventory.find(delegate)?.name ?? delegate] : sharers) {
+      const state = variables.state(owner);
+      const own = name === 'set_fact' ? state.assigned : name === 'include_vars' ? state.included : undefined;
+      if (own) for (const [key, value] of facts) own.set(key, value);
+      if (!own || hints?.get('_ansible_facts_cacheable') === true) state.addFacts(facts);
+      if (name === 'setup') state.gathered = true;
+    }
+  }
+  if (name === 'set_stats') {
+    const order = dictAt(result, 'ansible_stats');
+    for (const owner of isSet(order, 'per_host') ? sharers : ['_run'])
+      stats.store(owner, dictAt(order, 'data'), isSet(order, 'aggregate'));
+  } else if (name === 'add_host' || name === 'group_by') {
+    const change = (inventory: Inventory): boolean =>
+      name === 'add_host' ? addHost(inventory, dictAt(result, 'add_host')) : addToGroup(inventory, host, result);
+    inventoryChanges.push(change);
+    if (change(variables.inventory) && !task.source.has('changed_when')) result.set('changed', true);
+  }
+}
+
+function addHost(inventory: Inventory, order: Dict): boolean {
+  const name = str(order.get('host_name') ?? '');
+  const vars = dictAt(order, 'host_vars');
+  const groups = asList(order.get('groups')).map(str);
+  const known = inventory.hosts.get(name);
+  const isSame =
+    known !== undefined &&
+    groups.every((group) => group === 'all' || inventory.groups.get(group)?.hosts.has(known)) &&
+    [...vars].every(([key, value]) => known.vars.has(key) && equals(known.vars.get(key) ?? null, value));
+  for (const group of ['all', ...groups]) inventory.addHost(name, group, vars);
+  return !isSame;
+}
+
+function addToGroup(inventory: Inventory, name: string, order: Dict): boolean {
+  const group = inventory.group(str(order.get('add_group') ?? ''));
+  const host = inventory.find(name);
+  const size = (): number => group.hosts.size + group.parents.size;
+  const before = size();
+  for (const parent of asList(order.get('parent_groups'))) inventory.addChild(str(parent), group.name);
+  if (host) inventory.join(host, group.name);
+  return size() !== before;
+}
+
+function dictAt(parent: Dict, key: string): Dict {
+  const value = parent.get(key);
+  return isDict(value) ? value : new Map();
+}

@@ -1,0 +1,79 @@
+import type { Block, RoleStep, Step } from '../playbook/model.ts';
+import type { Batch } from './batch.ts';
+import type { Frame } from './frame.ts';
+import { runMeta } from './meta.ts';
+import { isWanted } from './selection.ts';
+import { runTask } from './task.ts';
+
+export function topFrame(batch: Batch): Frame {
+  return { batch, rescuable: false, guarded: false, finishing: false, role: undefined, runSteps };
+}
+
+/** Each step finishes on every host before the next starts. */
+async function runSteps(steps: readonly Step[], hosts: readonly string[], frame: Frame): Promise<Set<string>> {
+  const { batch } = frame;
+  const { lost } = batch.run;
+  const failed = new Set<string>();
+  const isActive = (host: string): boolean =>
+    !failed.has(host) && !batch.ended.has(host) && lost.get(host) !== 'unreachable' && !frame.role?.ended.has(host);
+  let active = hosts;
+  for (const step of steps) {
+    active = active.filter(isActive);
+    const [first] = active;
+    if (first === undefined) break;
+    batch.run.signal.throwIfAborted();
+    let newlyFailed: Iterable<string> = [];
+    if (batch.aborted && !frame.finishing) newlyFailed = active;
+    else if (step.kind === 'block') newlyFailed = await runBlock(step, active, frame);
+    else if (step.kind === 'role') newlyFailed = await runRole(step, active, frame);
+    else if (await isWanted(step, first, batch)) {
+      newlyFailed = await (step.action.name === 'meta' ? runMeta : runTask)(step, active, frame);
+    }
+    for (const host of newlyFailed) {
+      failed.add(host);
+      if (!frame.guarded && !lost.has(host)) lost.set(host, 'failed');
+    }
+    const share = (batch.maxFailPercentage ?? 100) / 100;
+    if (share < 1 && batch.hosts.filter((host) => lost.has(host)).length > share * batch.hosts.length)
+      batch.aborted = true;
+  }
+  return failed;
+}
+
+async function runBlock(
+  { block, rescue, always }: Block,
+  hosts: readonly string[],
+  frame: Frame,
+): Promise<Set<string>> {
+  const afterBlock = { ...frame, guarded: frame.guarded || always.length > 0 };
+  let failed = await runSteps(
+    block,
+    hosts,
+    rescue.length > 0 ? { ...frame, rescuable: true, guarded: true } : afterBlock,
+  );
+  if (rescue.length > 0 && failed.size > 0) {
+    failed = await runSteps(
+      rescue,
+      hosts.filter((host) => failed.has(host)),
+      afterBlock,
+    );
+  }
+  for (const host of await runSteps(always, hosts, { ...frame, finishing: true })) failed.add(host);
+  return failed;
+}
+
+async function runRole(
+  { role, dependencies, steps }: RoleStep,
+  hosts: readonly string[],
+  frame: Frame,
+): Promise<Set<string>> {
+  const { completedRoles } = frame.batch;
+  const completed = (role.identity !== undefined && completedRoles.get(role.identity)) || new Set<string>();
+  if (role.identity !== undefined) completedRoles.set(role.identity, completed);
+  const failed = await runSteps(dependencies, hosts, frame);
+  const progress = { touched: new Set<string>(), ended: new Set<string>() };
+  const pending = hosts.filter((host) => !failed.has(host) && !completed.has(host));
+  for (const host of await runSteps(steps, pending, { ...frame, role: progress })) failed.add(host);
+  for (const host of progress.touched) if (!failed.has(host)) completed.add(host);
+  return failed;
+}

@@ -1,0 +1,54 @@
+import { compileRegex } from '../../modules/values/regex/index.ts';
+
+type Groups = ReadonlyMap<string, readonly string[]>;
+
+/** The hosts that a pattern such as `web:db:&live:!n0*` selects. `otherwise` answers a term that matches nothing. */
+export function matchHosts(pattern: string, groups: Groups, otherwise?: (term: string) => string[]): string[] {
+  const terms = splitPattern(pattern);
+  const match = (term: string): readonly string[] => {
+    const [, name = term, first, range, last] = /^([^~].*)\[(-?\d+)(?:([:-])(\d*))?\]$/.exec(term) ?? [];
+    const hosts = matchName(name, groups) ?? otherwise?.(name) ?? [];
+    if (first === undefined) return hosts;
+    return range
+      ? hosts.slice(Number(first), last ? Number(last) + 1 : undefined)
+      : hosts.slice(Number(first)).slice(0, 1);
+  };
+  const added = terms.filter((term) => !/^[&!]/.test(term));
+  let hosts = [...new Set((added.length > 0 || terms.length === 0 ? added : ['all']).flatMap(match))];
+  for (const term of terms.filter((other) => /^[&!]/.test(other))) {
+    const named = new Set(match(term.slice(1)));
+    hosts = hosts.filter((host) => named.has(host) === term.startsWith('&'));
+  }
+  return hosts;
+}
+
+/** Whether a text matches a shell pattern with `*`, `?` and `[abc]`. */
+export function wildcard(pattern: string): (text: string) => boolean {
+  const source = pattern.replace(/\[(!?)([\w.-]+)\]|[^\w]/g, (part, negated?: string, set?: string) => {
+    if (set !== undefined) return `[${negated ? '^' : ''}${set}]`;
+    return part === '*' ? '.*' : part === '?' ? '.' : `\\${part}`;
+  });
+  const expression = new RegExp(`^${source.replace(/(\.\*)+/g, '.*')}$`, 's');
+  return (text) => expression.test(text);
+}
+
+function splitPattern(pattern: string): string[] {
+  const isAddress = /^[\da-f:]*::[\da-f:]*$/i.test(pattern);
+  const terms = pattern.includes(',') || isAddress ? pattern.split(',') : pattern.match(/(?:\[[^\]]*\]|[^\s:[\]])+/g);
+  return (terms ?? []).flatMap((term) => term.trim() || []);
+}
+
+function matchName(name: string, groups: Groups): readonly string[] | undefined {
+  const isPattern = /^~|[*?[]/.test(name);
+  const group = groups.get(name);
+  if (group && !isPattern) return group;
+  const matches = name.startsWith('~') ? startsWithRegex(name.slice(1)) : wildcard(name);
+  const inGroups = [...groups].filter(([other]) => matches(other));
+  const hosts = [...inGroups.flatMap(([, members]) => members), ...(groups.get('all') ?? []).filter(matches)];
+  return hosts.length > 0 || inGroups.length > 0 ? [...new Set(hosts)] : undefined;
+}
+
+function startsWithRegex(pattern: string): (text: string) => boolean {
+  const expression = compileRegex(pattern);
+  return (text) => expression.match(text) !== undefined;
+}

@@ -1,0 +1,75 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import type { Environment } from '../../modules/sdk/module.ts';
+import { expandPath, readSource } from '../../modules/sdk/paths.ts';
+import { type Dict, isDict } from '../../modules/values/value.ts';
+import { loadYaml } from '../../modules/values/yaml/load.ts';
+import { isFile, isFolder } from './paths.ts';
+
+/** Finds installed collections as Ansible does: beside the playbook, on the collections path, then in its Python. */
+export class Collections {
+  private readonly playbookRoots: string[] = [];
+  private pythonRoots: string[] | undefined;
+  private readonly runtimes = new Map<string, Dict>();
+
+  constructor(
+    private readonly configured: readonly string[],
+    private readonly env: Environment,
+  ) {}
+
+  addPlaybookFolder(folder: string): void {
+    const root = join(folder, 'collections');
+    if (!this.playbookRoots.includes(root)) this.playbookRoots.push(root);
+  }
+
+  /** The folders that may hold `ansible_collections`, without those of Ansible's own Python. */
+  roots(): string[] {
+    return [...this.playbookRoots, ...this.configured.map((root) => root.replace(/\/ansible_collections$/, ''))];
+  }
+
+  /** The folder of `namespace.name`. */
+  find(collection: string): string | undefined {
+    if (!/^\w+\.\w+$/.test(collection)) return undefined;
+    const within = (roots: readonly string[]): string | undefined =>
+      roots.map((root) => join(root, 'ansible_collections', ...collection.split('.'))).find(isFolder);
+    return within(this.roots()) ?? within(this.sitePackages());
+  }
+
+  /** A collection's meta/runtime.yml. */
+  runtime(collection: string): Dict {
+    let runtime = this.runtimes.get(collection);
+    if (!runtime) {
+      const folder = this.find(collection);
+      const path = folder && join(folder, 'meta/runtime.yml');
+      const document = path && isFile(path) ? loadYaml(readSource(path)) : null;
+      runtime = isDict(document) ? document : new Map();
+      this.runtimes.set(collection, runtime);
+    }
+    return runtime;
+  }
+
+  /** Where the Ansible on PATH keeps its packages, found without starting Python. */
+  sitePackages(): string[] {
+    if (!this.pythonRoots) {
+      const folders = (this.env.PATH ?? '').split(delimiter);
+      const program = folders.map((folder) => join(folder, 'ansible-playbook')).find(isFile);
+      const prefixes = [
+        expandPath('~/.local', this.env),
+        ...(program ? [dirname(dirname(realpathSync(program)))] : []),
+      ];
+      this.pythonRoots = prefixes
+        .map((prefix) => join(prefix, 'lib'))
+        .filter(isFolder)
+        .flatMap((lib) => readdirSync(lib).flatMap((name) => (name.startsWith('python3') ? [join(lib, name)] : [])))
+        .flatMap((python) => [join(python, 'site-packages'), join(python, 'dist-packages')])
+        .filter(isFolder);
+    }
+    return this.pythonRoots;
+  }
+}
+
+/** Splits `namespace.collection.name`. */
+export function splitFullName(name: string): { collection: string; name: string } | undefined {
+  const [, collection, rest] = /^(\w+\.\w+)\.([\w.]+)$/.exec(name) ?? [];
+  return collection && rest ? { collection, name: rest } : undefined;
+}

@@ -1,0 +1,4 @@
+import { InputError } from '../../modules/values/place.ts';
+
+/** A playbook that is not well formed. It ends the run with exit code 4; any other `InputError` gives 1. */
+export class PlaybookError extends InputError {}

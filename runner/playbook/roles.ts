@@ -1,0 +1,140 @@
+import { join, relative } from 'node:path';
+import { readBoolean } from '../../modules/values/boolean.ts';
+import { InputError, type Place } from '../../modules/values/place.ts';
+import { repr, str } from '../../modules/values/text.ts';
+import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
+import type { LoadContext } from './context.ts';
+import { PlaybookError } from './errors.ts';
+import { asList, entriesOf, KEYWORDS } from './keywords.ts';
+import { type Keyword, type RoleStep, type RoleUse, type Scope, type Step, tasksOf } from './model.ts';
+import { enterFile } from './nesting.ts';
+import { findYamlFiles, isFile, YAML_EXTENSIONS } from './paths.ts';
+import { findRole } from './role-search.ts';
+import { extendScope, varsOf } from './scope.ts';
+
+type Part = 'tasks' | 'vars' | 'defaults' | 'handlers';
+
+export interface RoleRequest {
+  readonly name: string;
+  readonly place: Place | undefined;
+  /** Entry points other than `main`. */
+  readonly from?: Readonly<Record<Part, string | undefined>>;
+  readonly params?: Dict;
+  readonly entryVars?: Dict;
+  /** What, besides its path and entry points, makes this use differ from another. */
+  readonly identity: Value;
+  readonly allowDuplicates?: boolean;
+  readonly validate?: boolean;
+  readonly isDependency?: boolean;
+}
+
+/** An entry of a play's `roles` or a role's `dependencies`. Its keys that are no keywords are parameters. */
+export async function loadRoleEntry(
+  { value, place }: Keyword,
+  outer: Scope,
+  context: LoadContext,
+  isDependency = false,
+): Promise<RoleStep> {
+  const source = isDict(value) ? value : dictOf({ role: value });
+  const written = source.get('role') ?? source.get('name') ?? source.get('src') ?? null;
+  if (typeName(written) !== 'str' && typeName(written) !== 'int') {
+    throw new PlaybookError('role definitions must contain a role name', place);
+  }
+  const params: Dict = new Map([...source].filter(([key]) => !KEYWORDS.Role.has(str(key))));
+  const scope = { ...extendScope(outer, source), vars: outer.vars };
+  const templar = await context.staticTemplar(context.play, outer);
+  const name = str((await templar.render(written)) ?? '');
+  const identity = [params, ...['when', 'tags', 'vars'].map((keyword) => source.get(keyword) ?? null)];
+  return loadRole({ name, place, params, entryVars: varsOf(source), identity, isDependency }, scope, context);
+}
+
+export async function loadRole(request: RoleRequest, outer: Scope, context: LoadContext): Promise<RoleStep> {
+  const { place, from, isDependency = false } = request;
+  const found = findRole(request.name, outer, place, context);
+  for (let user = outer.role; isDependency && user; user = user.isDependency ? user.parent : undefined) {
+    if (user.path === found.path) {
+      throw new InputError(`A recursion loop was detected: the role '${found.fullName}' depends on itself`, place);
+    }
+  }
+  const filesOf = (part: Part): string[] => roleFiles(found.path, part, from?.[part], place);
+  const variables = (part: Part): Dict[] => filesOf(part).map((path) => context.files.loadVariables(path, place));
+  const metaFile = (name: string): Dict | undefined =>
+    findYamlFiles(join(found.path, 'meta'), name).map((path) => context.files.loadVariables(path, place))[0];
+  const meta = metaFile('main') ?? new Map();
+  const allowDuplicates = request.allowDuplicates ?? readBoolean(meta.get('allow_duplicates') ?? false);
+  const role: RoleUse = {
+    ...found,
+    parent: outer.role,
+    isDependency,
+    dependencies: [],
+    defaults: variables('defaults'),
+    vars: variables('vars'),
+    entryVars: request.entryVars ?? new Map(),
+    params: request.params ?? new Map(),
+    identity: allowDuplicates ? undefined : `${found.path} ${JSON.stringify(from)} ${repr(request.identity)}`,
+  };
+  const collections = [...(found.collection ? [found.collection] : []), ...asList(meta.get('collections')).map(str)];
+  const scope: Scope = { ...outer, role, collections: collections.length > 0 ? collections : outer.collections };
+  context.actions.addFolder(role.path);
+
+  const dependencies: RoleStep[] = [];
+  for (const entry of entriesOf(meta, 'dependencies')) {
+    const dependency = await loadRoleEntry(entry, scope, context, true);
+    dependencies.push(dependency);
+    role.dependencies.push(dependency.role);
+  }
+  const load = (path: string, inner: Scope): Promise<Step[]> =>
+    context.loadSteps(context.files.load(path, place), enterFile(inner, path, place), place);
+  for (const path of filesOf('handlers').filter((file) => !context.play.handlerFiles.has(file))) {
+    context.play.handlerFiles.add(path);
+    context.play.handlers.push(...tasksOf(await load(path, { ...scope, inHandlers: true })));
+  }
+  const specs = (metaFile('argument_specs') ?? meta).get('argument_specs');
+  const check = request.validate === false ? [] : argumentCheck(role, specs, from?.tasks ?? 'main');
+  let steps = await context.loadSteps(check, scope, place);
+  for (const path of filesOf('tasks')) steps = steps.concat(await load(path, scope));
+  return { kind: 'role', role, dependencies, steps };
+}
+
+function roleFiles(rolePath: string, part: Part, from: string | undefined, place: Place | undefined): string[] {
+  const folder = join(rolePath, part);
+  if (from !== undefined && relative(rolePath, join(folder, from)).startsWith('..')) {
+    throw new InputError(`${part}_from must name a file inside the role, got '${from}'`, place);
+  }
+  const name = from ?? 'main';
+  const extensions = from === undefined ? YAML_EXTENSIONS : ['', ...YAML_EXTENSIONS];
+  const found =
+    part === 'vars' || part === 'defaults'
+      ? findYamlFiles(folder, name, extensions)
+      : extensions
+          .map((extension) => join(folder, name + extension))
+          .filter(isFile)
+          .slice(0, 1);
+  if (found.length === 0 && from !== undefined && from !== 'main') {
+    throw new InputError(`Could not find specified file in role: ${part}/${from}`, place);
+  }
+  return found;
+}
+
+/** The task that checks a role's variables against meta/argument_specs.yml, if its entry point has a spec. */
+function argumentCheck(role: RoleUse, specs: Value | undefined, entryPoint: string): Value[] {
+  const spec = isDict(specs) ? specs.get(entryPoint) : undefined;
+  if (!isDict(spec)) return [];
+  const summary = spec.get('short_description');
+  return [
+    dictOf({
+      name: `Validating arguments against arg spec '${entryPoint}'${summary ? ` - ${str(summary)}` : ''}`,
+      'ansible.builtin.validate_argument_spec': dictOf({
+        argument_spec: spec.get('options') ?? new Map(),
+        provided_arguments: role.params,
+        validate_args_context: dictOf({
+          type: 'role',
+          name: role.name,
+          argument_spec_name: entryPoint,
+          path: role.path,
+        }),
+      }),
+      tags: ['always'],
+    }),
+  ];
+}

@@ -1,0 +1,114 @@
+import { didYouMean } from '../../modules/sdk/suggest.ts';
+import { messageOf, type Place } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
+import { placeOf, placeOfKey, placeOfValue } from '../../modules/values/yaml/places.ts';
+import { authored, TemplateText } from '../template/text.ts';
+import { variableNameProblem } from '../variables/names.ts';
+import type { LoadContext } from './context.ts';
+import { PlaybookError } from './errors.ts';
+import { type KeyValues, parseKeyValues } from './key-value.ts';
+import { checkKeywords, KEYWORDS, keywordOf } from './keywords.ts';
+import type { Scope, Task } from './model.ts';
+import { extendScope } from './scope.ts';
+
+const COMMANDS = new Set(['command', 'shell', 'script', 'raw']);
+const TAKES_FREE_TEXT = new Set([
+  ...COMMANDS,
+  ...['include_tasks', 'import_tasks', 'include_role', 'import_role', 'include_vars', 'meta'],
+]);
+
+/** One task: its module, however it was named, and its arguments, however they were written. */
+export async function loadTask(source: Dict, outer: Scope, context: LoadContext): Promise<Task> {
+  const { key, written, given } = findAction(source, context);
+  let scope = extendScope(outer, source);
+  if (key === 'local_action') scope = extendScope(scope, new Map([['delegate_to', 'localhost']]));
+  const action = await context.actions.resolve(written, scope, placeOfKey(source, key));
+  checkShape(source, key, action.name, outer, context);
+
+  const task = { kind: 'task', source, place: placeOf(source), written, action, scope, outer } as const;
+  const extra = source.get('args') ?? new Map();
+  if (isDict(given) && !source.has('args')) return { ...task, args: given, argumentTemplates: [] };
+  if (!isDict(extra) && !(extra instanceof TemplateText)) {
+    throw new PlaybookError(
+      `args must be a dictionary or a template, got ${typeName(extra)}`,
+      placeOfValue(source, 'args'),
+    );
+  }
+  const own = readArguments(given, action.name, placeOfValue(source, key));
+  return {
+    ...task,
+    args: new Map([...(isDict(extra) ? extra : []), ...own.args]),
+    argumentTemplates: [...(isDict(extra) ? [] : [extra]), ...own.templates],
+  };
+}
+
+function findAction(source: Dict, context: LoadContext): { key: string; written: string; given: Value } {
+  const keys = [...source.keys()].map(str).filter(isActionKey);
+  const [key, second] = context.settings.invalidTaskAttributeFailed ? keys : keys.slice(0, 1);
+  if (key === undefined) throw new PlaybookError('no module/action detected in task.', placeOf(source));
+  if (second !== undefined) {
+    const stray = keys.find((name) => didYouMean(name, KEYWORDS.Task) && !context.actions.isNative(name)) ?? second;
+    const hint = didYouMean(stray, KEYWORDS.Task);
+    throw new PlaybookError(`conflicting action statements: ${key}, ${second}.${hint}`, placeOfKey(source, stray));
+  }
+  const given = source.get(key) ?? null;
+  if (key !== 'action' && key !== 'local_action') return { key, written: key, given };
+  const line = isDict(given) ? (given.get('module') ?? '') : given;
+  const [, written = '', rest = ''] = /^\s*(\{\{.*?\}\}|\S*)\s*(.*)$/s.exec(str(line)) ?? [];
+  const text = line instanceof TemplateText ? authored(rest, line.place) : rest;
+  if (!isDict(given)) return { key, written, given: text };
+  const { args } = readArguments(text, written, placeOf(given));
+  const nested = given.get('args');
+  const listed = [...given].filter(([name]) => name !== 'module' && name !== 'args');
+  return { key, written, given: new Map([...args, ...listed, ...(isDict(nested) ? nested : [])]) };
+}
+
+function isActionKey(key: string): boolean {
+  return key === 'action' || key === 'local_action' || !(KEYWORDS.Handler.has(key) || key.startsWith('with_'));
+}
+
+function readArguments(given: Value, module: string, place: Place | undefined): { args: Dict; templates: Value[] } {
+  if (given === null || isDict(given)) return { args: given ?? new Map(), templates: [] };
+  if (typeName(given) !== 'str') {
+    throw new PlaybookError(`the arguments of ${module} must be a dictionary or text, got ${typeName(given)}`, place);
+  }
+  let parsed: KeyValues;
+  try {
+    parsed = parseKeyValues(str(given), COMMANDS.has(module));
+  } catch (error) {
+    throw new PlaybookError(messageOf(error), place);
+  }
+  // Text under `!unsafe` is a plain string, and its parts stay so.
+  const unsafe = typeof given === 'string' && /\{[{%#]/.test(given);
+  const part = (text: string): Value => (unsafe ? text : authored(text, place));
+  const args: Dict = new Map(Array.from(parsed.pairs, ([name, text]) => [name, part(text)]));
+  if (parsed.rest === '') return { args, templates: [] };
+  const rest = part(COMMANDS.has(module) ? parsed.rest : parsed.rest.trim());
+  if (TAKES_FREE_TEXT.has(module)) return { args: args.set('_raw_params', rest), templates: [] };
+  if (rest instanceof TemplateText) return { args, templates: [rest] };
+  throw new PlaybookError(`Action '${module}' does not support raw params: write each argument as name=value.`, place);
+}
+
+function checkShape(source: Dict, actionKey: string, module: string, outer: Scope, context: LoadContext): void {
+  const loops = [...source.keys()].map(str).filter((key) => key === 'loop' || key.startsWith('with_'));
+  if (loops[1]) throw new PlaybookError(`duplicate loop in task: ${loops[1]}`, placeOfKey(source, loops[1]));
+  if (loops[0]?.startsWith('with_') && source.get(loops[0]) === null) {
+    throw new PlaybookError(`you must specify a value when using ${loops[0]}`, placeOfKey(source, loops[0]));
+  }
+  if (loops[0] && module.startsWith('import_')) {
+    const advice = `You should use '${module.replace('import', 'include')}' instead.`;
+    throw new PlaybookError(`You cannot use loops on '${module}' statements. ${advice}`, placeOfKey(source, loops[0]));
+  }
+  if (context.settings.invalidTaskAttributeFailed) {
+    const dynamic = module === 'include_tasks' || module === 'include_role';
+    const part = dynamic ? 'TaskInclude' : outer.inHandlers ? 'Handler' : 'Task';
+    checkKeywords(source, part, (key) => key === actionKey || loops.includes(key));
+  }
+  const control = keywordOf(source, 'loop_control');
+  if (control && !isDict(control.value)) throw new PlaybookError('loop_control must be a dictionary', control.place);
+  if (control && isDict(control.value)) checkKeywords(control.value, 'LoopControl');
+  const register = keywordOf(source, 'register');
+  const problem = register && variableNameProblem(register.value);
+  if (problem) throw new PlaybookError(`Invalid 'register' specified: ${problem}`, register.place);
+}

@@ -1,0 +1,15 @@
+import { readFileSync, statSync } from 'node:fs';
+import { InputError } from '../../modules/values/place.ts';
+import type { Surroundings } from './settings.ts';
+
+/** Whether a password or inventory file is to be run. Some file systems mark every file executable. */
+export function isProgram(path: string): boolean {
+  return (statSync(path).mode & 0o111) !== 0 && /^#!|\0/.test(readFileSync(path, 'latin1'));
+}
+
+export async function outputOf(path: string, args: readonly string[], { cwd, env }: Surroundings): Promise<string> {
+  const { execa } = await import('execa');
+  const done = await execa(path, args, { cwd, env, extendEnv: false, reject: false, stdin: 'inherit' });
+  if (done.failed) throw new InputError(`${path} failed (${done.exitCode ?? done.code}): ${done.stderr}`);
+  return done.stdout;
+}

@@ -1,0 +1,73 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { parse } from 'ini';
+import type { Environment } from '../../modules/sdk/module.ts';
+import { expandPath, readSource } from '../../modules/sdk/paths.ts';
+import { readBoolean } from '../../modules/values/boolean.ts';
+import { InputError } from '../../modules/values/place.ts';
+import { SETTINGS, type SettingReader } from './table.ts';
+
+export interface Surroundings {
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+export type Prompt = (question: string, options: { echo: boolean }) => Promise<string | undefined>;
+
+export type Settings = ReturnType<typeof SETTINGS> & { readonly configFile: string | undefined };
+
+type Sections = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
+
+/** Reads ansible.cfg and the ANSIBLE_* variables, which win over it. */
+export function readSettings({ cwd, env }: Surroundings): Settings {
+  const configFile = findConfig({ cwd, env });
+  // Python's INI also allows `key: value`.
+  const text = configFile ? readSource(configFile).text.replace(/^(\w+)[ \t]*:/gm, '$1 =') : '';
+  const sections: Sections = parse(text);
+
+  const find = (variables: string, keys: string): { text: string; origin: string; base: string } | undefined => {
+    for (const name of variables.split(' ').map((variable) => `ANSIBLE_${variable}`)) {
+      const text = env[name];
+      if (text !== undefined) return { text, origin: name, base: cwd };
+    }
+    for (const key of keys.split(' ')) {
+      const [name = '', section = 'defaults'] = key.split('.').reverse();
+      const value = sections[section]?.[name];
+      if (value !== undefined && configFile) {
+        return { text: String(value), origin: `${name} in ${configFile}`, base: dirname(configFile) };
+      }
+    }
+    return undefined;
+  };
+  const typed =
+    <Type>(expected: string, convert: (text: string, base: string) => Type | undefined) =>
+    (variables: string, keys: string, fallback: Type): Type => {
+      const found = find(variables, keys);
+      if (!found) return fallback;
+      const value = convert(found.text, found.base);
+      if (value === undefined) throw new InputError(`${found.origin} must be ${expected}, got '${found.text}'`);
+      return value;
+    };
+  const split = (text: string, at: RegExp): string[] => text.split(at).flatMap((part) => part.trim() || []);
+  const reader: SettingReader = {
+    home: (path) => expandPath(join(env.ANSIBLE_HOME ?? String(sections.defaults?.home ?? '~/.ansible'), path), env),
+    text: typed('text', (text) => text),
+    boolean: typed('true or false', (text) => (text === '' ? false : readBoolean(text))),
+    integer: typed('a whole number', (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : undefined)),
+    list: typed('a list', (text) => split(text, /,/)),
+    paths: typed('paths', (text, base) => split(text, /[:,]/).map((path) => resolve(base, expandPath(path, env)))),
+  };
+  return { ...SETTINGS(reader), configFile };
+}
+
+function findConfig({ cwd, env }: Surroundings): string | undefined {
+  const named = env.ANSIBLE_CONFIG && resolve(cwd, expandPath(env.ANSIBLE_CONFIG, env));
+  // As in Ansible, a folder that anyone can write to cannot choose the settings.
+  const trusted = (statSync(cwd).mode & 0o002) === 0;
+  return [
+    ...(named ? [join(named, 'ansible.cfg'), named] : []),
+    ...(trusted ? [join(cwd, 'ansible.cfg')] : []),
+    expandPath('~/.ansible.cfg', env),
+    '/etc/ansible/ansible.cfg',
+  ].find((path) => existsSync(path) && !statSync(path).isDirectory());
+}

@@ -1,0 +1,185 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, dictOf, type Value } from '../../modules/values/value.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { PlaybookFiles } from '../playbook/files.ts';
+import { asList, entriesOf } from '../playbook/keywords.ts';
+import type { PlayFrame } from '../playbook/model.ts';
+import type { Settings } from '../settings/settings.ts';
+import { findFile } from '../template/find-file.ts';
+import type { TemplateSurroundings, Variables } from '../template/plugins.ts';
+import { Templar } from '../template/templar.ts';
+import { UndefinedError } from '../template/undefined.ts';
+import { HostState } from './host-state.ts';
+import { InventoryVariables } from './inventory.ts';
+import { computedLayer, type Layer, LayeredVariables } from './layers.ts';
+import { hostMagic, searchPath, type TaskSubject, taskMagic } from './magic.ts';
+import { exportedVars, roleChain, roleDefaults, roleVars } from './roles.ts';
+import { VariableView } from './views.ts';
+
+export interface StoreOptions {
+  readonly settings: Settings;
+  readonly files: PlaybookFiles;
+  readonly extraVars: readonly Dict[];
+  /** The magic variables that hold for the whole run. */
+  readonly constants: Layer;
+  readonly surroundings: Omit<TemplateSurroundings, 'variables' | 'searchPath' | 'baseDirectory'>;
+}
+
+export interface Subject extends TaskSubject {
+  /** Absent while a playbook loads, and for a play's own keywords. */
+  readonly host?: string | undefined;
+  /** Facts set by earlier items of the running loop. */
+  readonly pending?: Dict | undefined;
+}
+
+/** Every variable of a run, put in Ansible's order of precedence. */
+export class VariableStore {
+  private fromInventory: InventoryVariables;
+  private readonly states = new Map<string, HostState>();
+  private readonly varsFiles = new WeakMap<Dict, Map<string, Dict>>();
+
+  constructor(
+    inventory: Inventory,
+    private readonly options: StoreOptions,
+  ) {
+    this.fromInventory = new InventoryVariables(inventory, options.files);
+  }
+
+  get inventory(): Inventory {
+    return this.fromInventory.inventory;
+  }
+
+  set inventory(inventory: Inventory) {
+    this.fromInventory = new InventoryVariables(inventory, this.options.files);
+  }
+
+  state(host: string): HostState {
+    const state = this.states.get(host) ?? new HostState();
+    this.states.set(host, state);
+    return state;
+  }
+
+  templar(subject: TaskSubject, variables: Variables): Templar {
+    const place = { searchPath: searchPath(subject), baseDirectory: subject.play.folder };
+    return new Templar({ ...this.options.surroundings, ...place, variables });
+  }
+
+  async templarFor(subject: Subject): Promise<Templar> {
+    return this.templar(subject, await this.variablesFor(subject));
+  }
+
+  async variablesFor(subject: Subject): Promise<LayeredVariables> {
+    const { play, scope, host, pending } = subject;
+    const { role } = scope;
+    const chain = roleChain(role);
+    const parents = chain.slice(0, -1);
+    const weak: Layer[] = [
+      ...play.publicRoles.flatMap((used) => roleDefaults(used)),
+      ...(role ? roleDefaults(role, parents) : []),
+      ...(host === undefined ? [] : this.inventoryAndFacts(host, play)),
+      ...play.vars,
+    ];
+    const magic = [...this.options.extraVars, ...this.magicFor(subject), taskMagic(subject)];
+    if (play.source.has('vars_files')) await this.addVarsFiles(weak, magic, subject);
+    const views = dictOf({});
+    const variables = this.layered([
+      ...(host === undefined ? [] : [dictOf({ ansible_host: host, ansible_connection: this.connectionOf(subject) })]),
+      ...weak,
+      ...play.publicRoles.flatMap(exportedVars),
+      ...(role ? roleVars(role, parents) : []),
+      ...scope.vars,
+      ...(host === undefined ? [] : [this.state(host).included, this.state(host).assigned]),
+      ...(pending ? [pending] : []),
+      ...chain.map(({ params }) => params),
+      ...scope.params,
+      ...magic,
+      views,
+    ]);
+    views.set('hostvars', this.hostvars(subject)).set('vars', this.view('vars', subject, variables));
+    return variables;
+  }
+
+  private connectionOf({ scope }: Subject): Value {
+    return scope.keywords.get('connection')?.value ?? this.options.settings.connection;
+  }
+
+  private layered(layers: readonly Layer[]): LayeredVariables {
+    return new LayeredVariables(layers, this.options.settings.hashBehaviour === 'merge');
+  }
+
+  private inventoryAndFacts(host: string, play: PlayFrame): Layer[] {
+    const state = this.state(host);
+    const layers: Layer[] = [...this.fromInventory.layers(host, play.folder), computedLayer(FACTS, state)];
+    return this.options.settings.injectFacts ? [...layers, state.facts] : layers;
+  }
+
+  private magicFor({ play, host }: Subject): Layer[] {
+    const { inventory } = this;
+    const shared = [this.options.constants, computedLayer(SHARED_MAGIC, { inventory, play })];
+    return host === undefined ? shared : [...shared, hostMagic(host, inventory)];
+  }
+
+  private hostvars(subject: Subject): VariableView {
+    const ofHost = (name: string): VariableView | undefined => {
+      const host = this.inventory.find(name)?.name;
+      if (host === undefined) return undefined;
+      const { included, assigned } = this.state(host);
+      const layers = [...this.inventoryAndFacts(host, subject.play), included, assigned, ...this.options.extraVars];
+      const variables = this.layered([...layers, ...this.magicFor({ ...subject, host }), dictOf({ hostvars: all })]);
+      return this.view(`hostvars['${host}']`, subject, variables);
+    };
+    const all = new VariableView('hostvars', () => this.inventory.hosts.keys(), ofHost);
+    return all;
+  }
+
+  private view(label: string, subject: Subject, variables: LayeredVariables): VariableView {
+    let templar: Templar | undefined;
+    return new VariableView(
+      label,
+      () => [...variables.names()].filter((name) => name !== 'vars' && name !== 'hostvars'),
+      (name) => {
+        templar ??= this.templar(subject, variables);
+        return name === 'hostvars' ? variables.get(name) : templar.variable(name);
+      },
+    );
+  }
+
+  /** A file's name may use facts and the files before it, so it is worked out for each task. */
+  private async addVarsFiles(layers: Layer[], strong: readonly Layer[], subject: Subject): Promise<void> {
+    const { play, host } = subject;
+    const loaded = this.varsFiles.get(play.source) ?? new Map<string, Dict>();
+    this.varsFiles.set(play.source, loaded);
+    const search = { searchPath: [], baseDirectory: play.folder, env: this.options.surroundings.env };
+    for (const { value, place } of entriesOf(play.source, 'vars_files')) {
+      let names: string[];
+      try {
+        const assigned = host === undefined ? [] : [this.state(host).included, this.state(host).assigned];
+        const templar = (): Templar => this.templar(subject, this.layered([...layers, ...assigned, ...strong]));
+        names = asList(typeof value === 'string' ? value : await templar().render(value)).map(str);
+      } catch (error) {
+        if (error instanceof UndefinedError) continue;
+        throw error;
+      }
+      const key = names.join('\0');
+      const path = loaded.has(key) ? undefined : names.map((name) => findFile(search, 'vars', name)).find(Boolean);
+      if (path) loaded.set(key, this.options.files.loadVariables(path, place));
+      const file = loaded.get(key);
+      if (file) layers.push(file);
+      else if (host !== undefined) {
+        throw new InputError(
+          `vars_files: Could not find or access ${names.map((name) => `'${resolve(play.folder, name)}'`).join(' or ')}`,
+          place,
+        );
+      }
+    }
+  }
+}
+
+const FACTS = new Map([['ansible_facts', (state: HostState): Value => state.namespacedFacts]]);
+
+const SHARED_MAGIC = new Map<string, (subject: { inventory: Inventory; play: PlayFrame }) => Value>([
+  ['groups', ({ inventory }) => inventory.membership()],
+  ['playbook_dir', ({ play }) => play.folder],
+]);

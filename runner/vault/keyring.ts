@@ -1,0 +1,48 @@
+import { InputError, type Place } from '../../modules/values/place.ts';
+import { Deferred } from '../template/text.ts';
+import { decryptVault } from './cipher.ts';
+
+/** The vault passwords of a run. */
+export class Keyring {
+  constructor(private readonly passwords: readonly string[] = []) {}
+
+  open(text: string, what: string): Buffer {
+    for (const password of this.passwords) {
+      const plain = decryptVault(text, password);
+      if (plain) return plain;
+    }
+    throw new InputError(
+      this.passwords.length === 0
+        ? `Attempting to decrypt ${what} but no vault secrets found. Give --vault-password-file, --vault-id or --ask-vault-pass.`
+        : `Decryption failed (no vault secrets were found that could decrypt) on ${what}.`,
+    );
+  }
+}
+
+/** A `!vault` value. It stays locked until a template uses it. */
+export class VaultText extends Deferred {
+  readonly typeName = 'str';
+  private plain: string | undefined;
+
+  constructor(
+    readonly sealed: string,
+    private readonly keyring: Keyring,
+    private readonly place: Place,
+  ) {
+    super();
+  }
+
+  resolve(): string {
+    try {
+      this.plain ??= this.keyring.open(this.sealed, 'a !vault value').toString();
+      return this.plain;
+    } catch (error) {
+      if (error instanceof InputError) error.place ??= this.place;
+      throw error;
+    }
+  }
+
+  toString(): string {
+    return this.sealed;
+  }
+}
