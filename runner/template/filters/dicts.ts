@@ -4,7 +4,7 @@ import { repr, str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { hashable, itemOf } from '../operators/sequence.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
-import { choose, dictFrom, type Filters, lazily, listFrom, wrongType } from './arguments.ts';
+import { dictFrom, type Filters, lazily, listFrom, wrongType } from './arguments.ts';
 
 const ENTRY_NAMES = { key_name: 'key', value_name: 'value' };
 
@@ -26,13 +26,15 @@ export const dictFilters: Filters = {
     return dict;
   }),
   rekey_on_member: withSignature({ key: REQUIRED, duplicates: 'error' }, (input, { key, duplicates }) => {
-    const overwrite = choose({ error: false, overwrite: true }, duplicates, 'duplicates parameter');
+    if (duplicates !== 'error' && duplicates !== 'overwrite') {
+      throw new InputError(`duplicates parameter to rekey_on_member has unknown value ${repr(duplicates)}`);
+    }
     const dict: Dict = new Map();
     for (const item of recordsOf(input, 'Type is not a valid list, set, or dict')) {
       const member = itemOf(dictFrom(item, 'List item is not a valid dict'), key);
       if (member === undefined) throw new InputError(`Key ${repr(key)} was not found.`);
       const newKey = keyIn(dict, hashable(member));
-      if (dict.has(newKey) && !overwrite) {
+      if (dict.has(newKey) && duplicates === 'error') {
         throw new InputError(`Key ${repr(newKey)} is not unique, cannot convert to dict.`);
       }
       dict.set(newKey, item);

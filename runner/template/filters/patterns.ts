@@ -34,9 +34,10 @@ export const patternFilters: Filters = {
     if (!found) return null;
     return groups.length === 0 ? found.text : groups.map((group) => found.group(group));
   },
-  regex_escape: withSignature({ re_type: 'python' }, (input, { re_type }) =>
-    choose(ESCAPERS, re_type, 'regex type')(str(input)),
-  ),
+  regex_escape: withSignature({ re_type: 'python' }, (input, { re_type }) => {
+    if (re_type === 'posix_extended') throw new InputError('Regex type (posix_extended) not yet implemented');
+    return choose(ESCAPERS, re_type, 'regex type')(str(input));
+  }),
 };
 
 export function patternOf(pattern: Value, flags: Record<'ignorecase' | 'multiline', Value>): Pattern {

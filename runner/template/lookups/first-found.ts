@@ -1,12 +1,11 @@
 import { InputError } from '../../../modules/values/place.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
-import { takingUndefined, textOf, wrongType } from '../filters/arguments.ts';
+import { textOf, wrongType } from '../filters/arguments.ts';
 import { flatten } from '../filters/lists.ts';
 import { joinPaths } from '../filters/paths.ts';
 import { findFile } from '../find-file.ts';
 import type { Lookup, Named } from '../plugins.ts';
-import { Undefined } from '../undefined.ts';
 import { flagOption, readOptions } from './options.ts';
 
 /** The option through which a `with_first_found` loop names its task's action. */
@@ -14,16 +13,14 @@ export const LOOP_ACTION = 'with action';
 
 const OPTIONS = { files: [], paths: [], skip: false };
 
-/** In a loop it passes over undefined names, and also looks in the folder that suits the task's action. */
-export const firstFound: Lookup = takingUndefined<Lookup>((terms, named, { surroundings }) => {
+/** In a loop it also looks in the folder that suits the task's action. */
+export const firstFound: Lookup = (terms, named, { surroundings }) => {
   const action = named.get(LOOP_ACTION);
-  const usable = (value: Value): Value[] =>
-    flatten([value], Infinity, false).filter((item) => action === undefined || !(item instanceof Undefined));
   const split = (value: Value, at: RegExp): string[] =>
-    usable(value).flatMap((item) => textOf(item, 'a file or path').split(at));
+    leaves(value).flatMap((item) => textOf(item, 'a file or path').split(at));
 
   let options = readOptions(OPTIONS, named);
-  const names = (terms.length > 0 ? usable(terms) : usable(options.files)).flatMap((term) => {
+  const names = leaves(terms.length > 0 ? terms : options.files).flatMap((term) => {
     if (isDict(term)) options = readOptions(OPTIONS, namedFrom(term));
     else if (typeof term !== 'string')
       throw wrongType('Invalid term supplied. A string, dict or list is required', term);
@@ -40,7 +37,11 @@ export const firstFound: Lookup = takingUndefined<Lookup>((terms, named, { surro
   }
   if (flagOption(options.skip)) return [];
   throw new InputError(`No file was found when using first_found. Tried: ${names.join(', ')}`);
-});
+};
+
+function leaves(value: Value): Value[] {
+  return flatten([value], Infinity, false);
+}
 
 function namedFrom(term: Map<Value, Value>): Named {
   return new Map(Array.from(term, ([key, value]) => [str(key), value]));

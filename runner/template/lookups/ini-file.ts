@@ -41,7 +41,7 @@ export function parseIni(source: Source, { fold, allowNoValue, firstSection }: I
       const split = text.search(/[=:]/);
       if (split === 0 || (split < 0 && !allowNoValue)) throw fail('expected KEY = VALUE');
       const key = fold(split < 0 ? text : text.slice(0, split).trimEnd());
-      if (section.has(key)) throw fail(`Duplicate option '${key}'`);
+      if (section.has(key)) throw fail(`Duplicate option in '${source.name}': '${key}'`);
       section.set(key, split < 0 ? null : text.slice(split + 1).trimStart());
       last = { key, indent, breaks: '\n' };
     }

@@ -7,6 +7,9 @@ import { Random } from '../filters/twister.ts';
 import { iterate } from '../operators/sequence.ts';
 import { flagOption, type Lookups } from './options.ts';
 
+const SUBELEMENTS =
+  'subelements lookup expects a list of two or three items, first a dict or a list, second a string pointing to the subkey';
+
 /** The lookups behind the `with_NAME` loops that only rearrange their terms. */
 export const loopLookups: Lookups = {
   list: (terms) => terms,
@@ -27,14 +30,14 @@ export const loopLookups: Lookups = {
   },
   subelements: ([records = null, path, flags = new Map(), ...extra]) => {
     if (path === undefined || extra.length > 0) {
-      throw new InputError('subelements lookup expects a list of two or three items');
+      throw new InputError(SUBELEMENTS);
     }
-    const keys = textOf(path, 'the second term').split('.');
+    const keys = textOf(path, `${SUBELEMENTS}; the second`).split('.');
     const skipMissing = flagOption(
-      dictFrom(flags, 'the third term must be a dict of flags').get('skip_missing') ?? false,
+      dictFrom(flags, 'the optional third item must be a dict with flags').get('skip_missing') ?? false,
     );
     if (wasSkipped(records)) return [];
-    return recordsOf(records, 'the first term must be a dict or a list').flatMap((item) => {
+    return recordsOf(records, SUBELEMENTS).flatMap((item) => {
       const record = dictFrom(item, 'subelements lookup expects a dictionary');
       if (wasSkipped(record) || (skipMissing && !leadsThroughDicts(record, keys))) return [];
       const rest = without(record, keys);

@@ -30,5 +30,5 @@ export function flagOption(value: Value): boolean {
 export function integerOption(value: Value, name: string): number {
   const number = COERCIONS.integer.convert(value);
   if (isInt(number)) return Number(number);
-  throw new InputError(`${name} must be an integer, got ${repr(value)}`);
+  throw new InputError(`'${name}' has an invalid value: Invalid value provided for 'integer': ${repr(value)}`);
 }

@@ -3,7 +3,7 @@ import { str } from '../../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../../modules/values/value.ts';
 import type { Filter } from '../../plugins.ts';
 import { withSignature } from '../../signature.ts';
-import { bytesOf, choose, optionalInteger, textOf } from '../arguments.ts';
+import { bytesOf, numberFrom, optionalInteger, textOf } from '../arguments.ts';
 import { Random } from '../twister.ts';
 import { CRYPT_ALPHABET, md5Crypt, shaCrypt } from './crypt.ts';
 
@@ -27,7 +27,7 @@ const md5: Scheme = { saltLength: 8, hash: md5Crypt };
 const sha256 = shaScheme('sha256', 535_000);
 const sha512 = shaScheme('sha512', 656_000);
 const bcrypt: Scheme = { saltLength: 22, rounds: { least: 4, usual: 12, most: 20 }, ident: '2b', hash: bcryptHash };
-const SCHEMES = {
+const SCHEMES = new Map(Object.entries({
   md5,
   sha256,
   sha512,
@@ -36,14 +36,15 @@ const SCHEMES = {
   md5_crypt: md5,
   sha256_crypt: sha256,
   sha512_crypt: sha512,
-};
+}));
 
 export const passwordHash: Filter = withSignature(
   { hashtype: 'sha512', salt: null, salt_size: null, rounds: null, ident: null },
   (input, { hashtype, salt, salt_size, rounds, ident }) => {
     const scheme = schemeNamed(hashtype);
+    const saltSize = salt_size === null ? undefined : numberFrom(salt_size, 'salt_size must be an integer');
     return hashPassword(scheme, bytesOf(textOf(input, 'the password')), {
-      salt: isTruthy(salt) ? str(salt) : randomSalt(scheme, optionalInteger(salt_size)),
+      salt: isTruthy(salt) ? str(salt) : randomSalt(scheme, saltSize),
       rounds: optionalInteger(rounds),
       ident: ident === null ? undefined : str(ident),
     });
@@ -51,7 +52,9 @@ export const passwordHash: Filter = withSignature(
 );
 
 export function schemeNamed(name: Value): Scheme {
-  return choose(SCHEMES, name, 'hash algorithm');
+  const scheme = SCHEMES.get(str(name));
+  if (scheme) return scheme;
+  throw new InputError(`${str(name)} is not in the list of supported passlib algorithms: ${[...SCHEMES.keys()].join(', ')}`);
 }
 
 export function randomSalt({ saltLength }: Scheme, length = saltLength): string {
