@@ -3,7 +3,7 @@ import { split } from '../methods/text.ts';
 import { integer } from '../operators/sequence.ts';
 import { withSignature } from '../signature.ts';
 import { versionSort } from '../tests/versions.ts';
-import { type Filters, inCollection, onDemand, textOf } from './arguments.ts';
+import { type Filters, inCollection, onDemand, passingUndefined, textOf } from './arguments.ts';
 import { comment } from './comment.ts';
 import { dictFilters } from './dicts.ts';
 import { encodingFilters } from './encodings.ts';
@@ -19,7 +19,9 @@ import { setFilters } from './sets.ts';
 import { timeFilters } from './time.ts';
 import { urlFilters } from './urls.ts';
 
-const jsonQuery = onDemand(async () => (await import('./query/search.ts')).jsonQuery);
+const queryFilters = passingUndefined({
+  json_query: onDemand(async () => (await import('./query/search.ts')).jsonQuery),
+});
 const addressFilters = Object.fromEntries(
   (['ipaddr', 'ipmath', 'ipsubnet', 'ipv4', 'ipv6', 'ipwrap', 'nthhost'] as const).map((name) => [
     name,
@@ -28,24 +30,20 @@ const addressFilters = Object.fromEntries(
 );
 
 export const filters: Filters = {
-  ...dictFilters,
+  ...passingUndefined({ ...dictFilters, ...listFilters, ...randomFilters, ...setFilters, combine }),
   ...encodingFilters,
   ...formatFilters,
-  ...listFilters,
   ...logicFilters,
   ...pathFilters,
   ...patternFilters,
-  ...randomFilters,
-  ...setFilters,
   ...urlFilters,
   ...numberFilters,
   ...timeFilters,
-  combine,
   fileglob: withSignature({}, (input) => {
     const glob = textOf(input, 'the pattern');
     return glob.startsWith('/') ? filesLike(glob, '/') : filesLike(glob, '.').map((path) => path.slice('./'.length));
   }),
-  json_query: jsonQuery,
+  ...queryFilters,
   password_hash: onDemand(async () => (await import('./passwords/schemes.ts')).passwordHash),
   split: withSignature({ sep: null, maxsplit: -1 }, (input, { sep, maxsplit }) =>
     split(textOf(input), sep, integer(maxsplit)),
@@ -55,7 +53,7 @@ export const filters: Filters = {
   ...inCollection('ansible.netcommon', addressFilters),
   comment,
   ...inCollection('community.general', {
-    json_query: jsonQuery,
+    ...queryFilters,
     lists_mergeby: listsMergeBy,
     version_sort: versionSort,
   }),

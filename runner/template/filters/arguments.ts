@@ -66,6 +66,18 @@ export function takingUndefined<Plugin extends Filter<unknown> | Lookup>(plugin:
   return Object.assign(plugin, { takesUndefined: true });
 }
 
+/** Lets filters or tests take lists and dicts with undefined members, which fail only if they are used. */
+export function passingUndefined<Result>(
+  table: Readonly<Record<string, Filter<Result>>>,
+): Record<string, Filter<Result>> {
+  const wrap = (plugin: Filter<Result>): Filter<Result> =>
+    takingUndefined<Filter<Result>>((input, args, named, context) => {
+      for (const value of named.values()) defined(value);
+      return plugin(defined(input), args.map(defined), named, context);
+    });
+  return Object.fromEntries(Object.entries(table).map(([name, plugin]) => [name, plugin.lazy ? plugin : wrap(plugin)]));
+}
+
 /** Spares a filter or test the rendering of members that it never reads. */
 export function lazily<Result>(plugin: Filter<Result>): Filter<Result> {
   return Object.assign(plugin, { lazy: true });

@@ -4,6 +4,7 @@ import { repr, str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { hashable, itemOf } from '../operators/sequence.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
+import { defined } from '../undefined.ts';
 import { dictFrom, type Filters, lazily, listFrom, wrongType } from './arguments.ts';
 
 const ENTRY_NAMES = { key_name: 'key', value_name: 'value' };
@@ -62,7 +63,7 @@ export const dictFilters: Filters = {
 };
 
 export function dictEntries(dict: Dict, keyName: Value = 'key', valueName: Value = 'value'): Dict[] {
-  return Array.from(dict, ([key, value]) => new Map<Value, Value>().set(keyName, key).set(valueName, value));
+  return Array.from(dict, ([key, value]) => new Map<Value, Value>().set(keyName, key).set(valueName, defined(value)));
 }
 
 /** The list that a path of keys leads to. */

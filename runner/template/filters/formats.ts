@@ -6,7 +6,7 @@ import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/
 import { dumpYaml } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { Bytes } from '../objects/bytes.ts';
-import { integer, iterate } from '../operators/sequence.ts';
+import { iterate } from '../operators/sequence.ts';
 import { type Bound, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
 import { bytesOf, decodeText, type Filters, optionalFlag, optionalInteger, textOf, wrongType } from './arguments.ts';
@@ -66,7 +66,14 @@ const toYaml = withSignature(YAML_OPTIONS, writeYaml);
 
 function toJson(input: Value, options: Bound<typeof JSON_OPTIONS>): string {
   const { indent, separators } = options;
-  checkSerializable(input, isTruthy(options.allow_nan));
+  checkLeaves(input, (leaf, isKey) => {
+    if (leaf === OMIT || leaf instanceof Bytes || Array.isArray(leaf)) {
+      throw new InputError(`${isKey ? 'Key' : 'Object'} of type '${typeName(leaf)}' is not JSON serializable`);
+    }
+    if (leaf instanceof Float && !Number.isFinite(leaf.value) && !isTruthy(options.allow_nan)) {
+      throw new InputError(`Out of range float values are not JSON compliant: ${str(leaf)}`);
+    }
+  });
   return dumpJson(input, {
     indent: typeof indent === 'string' ? indent : optionalInteger(indent),
     sortKeys: isTruthy(options.sort_keys),
@@ -83,27 +90,22 @@ function readSeparators(separators: Value): JsonStyle['separators'] {
   return [comma, colon];
 }
 
-function checkSerializable(value: Value, allowNan: boolean): void {
+/** Calls `check` on each key and member that is no plain scalar, at any depth. */
+function checkLeaves(value: Value, check: (leaf: Value, isKey: boolean) => void): void {
   if (typeof value !== 'object' || value === null) return;
-  if (Array.isArray(value)) {
-    for (const item of value) checkSerializable(item, allowNan);
-  } else if (isDict(value)) {
-    for (const [key, item] of value) {
-      if (Array.isArray(key)) throw new InputError("Key of type 'tuple' is not JSON serializable");
-      checkSerializable(item, allowNan);
-    }
-  } else if (value === OMIT || value instanceof Bytes) {
-    throw new InputError(`Object of type '${typeName(value)}' is not JSON serializable`);
-  } else if (!allowNan && value instanceof Float && !Number.isFinite(value.value)) {
-    throw new InputError(`Out of range float values are not JSON compliant: ${str(value)}`);
-  }
+  if (isDict(value)) for (const key of value.keys()) if (typeof key === 'object') check(key, true);
+  if (Array.isArray(value) || isDict(value)) for (const member of value.values()) checkLeaves(member, check);
+  else check(value, false);
 }
 
 function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {
   if (isTruthy(options.canonical)) throw new InputError('playshift does not write canonical YAML');
+  checkLeaves(input, (leaf) => {
+    if (leaf === OMIT) throw new InputError('cannot represent `omit` in YAML');
+  });
   const text = dumpYaml(input, {
     indent: optionalInteger(options.indent),
-    width: options.width === null ? undefined : integer(options.width),
+    width: optionalInteger(options.width),
     defaultFlowStyle: optionalFlag(options.default_flow_style),
     defaultStyle: str(options.default_style),
     sortKeys: isTruthy(options.sort_keys),

@@ -3,6 +3,7 @@ import { isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { checkItemCount } from '../limits.ts';
 import { integer, iterate } from '../operators/sequence.ts';
 import { bind, REQUIRED, withSignature } from '../signature.ts';
+import { defined } from '../undefined.ts';
 import { type Filters, numberFrom } from './arguments.ts';
 
 type List = readonly Value[];
@@ -39,7 +40,7 @@ export const listFilters: Filters = {
 
 export function flatten(items: List, levels: number, skipNulls: boolean): Value[] {
   return items.flatMap((item) => {
-    if (skipNulls && (item === null || item === 'None' || item === 'null')) return [];
+    if (skipNulls && (defined(item) === null || item === 'None' || item === 'null')) return [];
     return Array.isArray(item) && levels >= 1 ? flatten(item, levels - 1, skipNulls) : [item];
   });
 }

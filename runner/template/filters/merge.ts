@@ -4,6 +4,7 @@ import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modu
 import { sorted } from '../operators/compare.ts';
 import { hashable } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
+import { defined } from '../undefined.ts';
 import { choose, dictFrom, listFrom, textOf } from './arguments.ts';
 import { flatten } from './lists.ts';
 import { ValueSet } from './sets.ts';
@@ -70,9 +71,9 @@ function merge(older: Dict, newer: Dict, merging: Merging): Dict {
   // Equal dicts are not merged, so their lists are not doubled.
   if (equals(older, newer)) return new Map(newer);
   const merged = new Map(older);
-  for (const [written, value] of newer) {
+  for (const [written, given] of newer) {
     const key = keyIn(older, written);
-    const before = older.get(key);
+    const [before, value] = [defined(older.get(key) ?? null), defined(given)];
     if (merging.recursive && isDict(before) && isDict(value)) merged.set(key, merge(before, value, merging));
     else merged.set(key, Array.isArray(before) && Array.isArray(value) ? merging.lists(before, value) : value);
   }

@@ -17,7 +17,9 @@ export const template: Lookup = async (terms, named, { templar, surroundings }) 
   const results: Value[] = [];
   for (const term of terms) {
     const name = textOf(term, "a template's name");
-    results.push(await templar.evaluateFile(requireFile(surroundings, 'templates', name), { variables, syntax, name }));
+    const path = requireFile(surroundings, 'templates', name);
+    const value = await templar.evaluateFile(path, { variables, syntax, name });
+    results.push(value === null && surroundings.readFile(path).length === 0 ? '' : value);
   }
   return results;
 };

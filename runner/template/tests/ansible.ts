@@ -1,6 +1,6 @@
 import { readBoolean } from '../../../modules/values/boolean.ts';
 import { Float, isTruthy, type Value } from '../../../modules/values/value.ts';
-import { takingUndefined } from '../filters/arguments.ts';
+import { passingUndefined } from '../filters/arguments.ts';
 import { ValueSet } from '../filters/sets.ts';
 import { contains, hashable, iterate } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
@@ -14,12 +14,7 @@ const subset: Test = withSignature({ b: REQUIRED }, (input, { b }) => isSubset(i
 const superset: Test = withSignature({ b: REQUIRED }, (input, { b }) => isSubset(b, input));
 const nan: Test = withSignature({}, (input) => input instanceof Float && Number.isNaN(input.value));
 
-export const tests: Readonly<Record<string, Test>> = {
-  ...fileTests,
-  ...resultTests,
-  ...textTests,
-  version,
-  version_compare: version,
+const valueTests: Readonly<Record<string, Test>> = {
   subset,
   issubset: subset,
   superset,
@@ -27,10 +22,18 @@ export const tests: Readonly<Record<string, Test>> = {
   nan,
   isnan: nan,
   contains: withSignature({ value: REQUIRED }, (input, { value }) => contains(input, value)),
-  any: takingUndefined(withSignature({}, (input) => iterate(input).some(isTruthy))),
-  all: takingUndefined(withSignature({}, (input) => iterate(input).every(isTruthy))),
+  any: withSignature({}, (input) => iterate(input).some(isTruthy)),
+  all: withSignature({}, (input) => iterate(input).every(isTruthy)),
   truthy: withSignature({ convert_bool: false }, (input, { convert_bool }) => truthy(input, convert_bool)),
   falsy: withSignature({ convert_bool: false }, (input, { convert_bool }) => !truthy(input, convert_bool)),
+};
+
+export const tests: Readonly<Record<string, Test>> = {
+  ...passingUndefined({ ...resultTests, ...valueTests }),
+  ...fileTests,
+  ...textTests,
+  version,
+  version_compare: version,
 };
 
 function isSubset(part: Value, whole: Value): boolean {

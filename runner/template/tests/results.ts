@@ -1,5 +1,5 @@
 import { type Dict, isDict, isTruthy } from '../../../modules/values/value.ts';
-import { dictFrom, takingUndefined } from '../filters/arguments.ts';
+import { dictFrom } from '../filters/arguments.ts';
 import type { Test } from '../plugins.ts';
 import { withSignature } from '../signature.ts';
 
@@ -35,10 +35,8 @@ export const resultTests: Readonly<Record<string, Test>> = {
 };
 
 function onResult(name: string, holds: (result: Dict, warn: (message: string) => void) => boolean): Test {
-  return takingUndefined(
-    withSignature({}, (input, _none, { surroundings }) =>
-      holds(dictFrom(input, `The '${name}' test expects a dictionary`), (message) => surroundings.warn(message)),
-    ),
+  return withSignature({}, (input, _none, { surroundings }) =>
+    holds(dictFrom(input, `The '${name}' test expects a dictionary`), (message) => surroundings.warn(message)),
   );
 }
 

@@ -27,16 +27,18 @@ const md5: Scheme = { saltLength: 8, hash: md5Crypt };
 const sha256 = shaScheme('sha256', 535_000);
 const sha512 = shaScheme('sha512', 656_000);
 const bcrypt: Scheme = { saltLength: 22, rounds: { least: 4, usual: 12, most: 20 }, ident: '2b', hash: bcryptHash };
-const SCHEMES = new Map(Object.entries({
-  md5,
-  sha256,
-  sha512,
-  blowfish: bcrypt,
-  bcrypt,
-  md5_crypt: md5,
-  sha256_crypt: sha256,
-  sha512_crypt: sha512,
-}));
+const SCHEMES = new Map(
+  Object.entries({
+    md5,
+    sha256,
+    sha512,
+    blowfish: bcrypt,
+    bcrypt,
+    md5_crypt: md5,
+    sha256_crypt: sha256,
+    sha512_crypt: sha512,
+  }),
+);
 
 export const passwordHash: Filter = withSignature(
   { hashtype: 'sha512', salt: null, salt_size: null, rounds: null, ident: null },
@@ -54,7 +56,9 @@ export const passwordHash: Filter = withSignature(
 export function schemeNamed(name: Value): Scheme {
   const scheme = SCHEMES.get(str(name));
   if (scheme) return scheme;
-  throw new InputError(`${str(name)} is not in the list of supported passlib algorithms: ${[...SCHEMES.keys()].join(', ')}`);
+  throw new InputError(
+    `${str(name)} is not in the list of supported passlib algorithms: ${[...SCHEMES.keys()].join(', ')}`,
+  );
 }
 
 export function randomSalt({ saltLength }: Scheme, length = saltLength): string {

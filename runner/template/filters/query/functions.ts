@@ -2,11 +2,12 @@ import { numericValue } from '../../../../modules/values/equality.ts';
 import { dumpJson } from '../../../../modules/values/json-dump.ts';
 import { InputError } from '../../../../modules/values/place.ts';
 import { str } from '../../../../modules/values/text.ts';
-import { Float, isDict, type Value } from '../../../../modules/values/value.ts';
+import { Float, isDict, typeName, type Value } from '../../../../modules/values/value.ts';
 import { add, divide, negate } from '../../operators/arithmetic.ts';
 import { compare, sorted } from '../../operators/compare.ts';
 import { readFloat, readInt, truncate } from '../../operators/numbers.ts';
 import { contains, iterate, length, slice } from '../../operators/sequence.ts';
+import { defined } from '../../undefined.ts';
 
 export type Query = (value: Value) => Value;
 
@@ -67,7 +68,7 @@ export function typeOf(value: Value | Query): string {
   if (typeof value === 'string' || typeof value === 'boolean') return typeof value;
   if (Array.isArray(value)) return 'array';
   if (isDict(value)) return 'object';
-  return numericValue(value) === undefined ? value.constructor.name : 'number';
+  return numericValue(value) === undefined ? typeName(defined(value)) : 'number';
 }
 
 function isOfType(value: Value | Query, type: string): boolean {
