@@ -5,7 +5,7 @@ import { type Play, type Task, tasksOf } from '../playbook/model.ts';
 import { isSelected } from '../playbook/tags.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
-import { gathersFacts, selectHosts } from './play-hosts.ts';
+import { gatheringSteps, selectHosts } from './play-hosts.ts';
 
 /** Why a module cannot run for a host, unless its connection is local. It never runs here in the host's place. */
 export async function remoteHostProblem(host: string, templar: Templar): Promise<string | undefined> {
@@ -25,7 +25,7 @@ export async function refuseRemoteHosts(plays: readonly Play[], run: Run): Promi
     let refusal: PlaybookError | undefined;
     try {
       const templar = await run.staticTemplar(play, play.scope);
-      const gathering = (await gathersFacts(play, templar, run)) ? [play.gatherFacts] : [];
+      const gathering = await gatheringSteps(play, templar, run);
       const task = [...gathering, ...(unsure < 0 ? tasks : tasks.slice(0, unsure))].find((one) =>
         surelyConnects(one, run),
       );

@@ -4,7 +4,7 @@ import { compareText } from '../../modules/values/equality.ts';
 import { InputError } from '../../modules/values/place.ts';
 import { matchHosts } from '../inventory/patterns.ts';
 import { keywordOf } from '../playbook/keywords.ts';
-import type { Play } from '../playbook/model.ts';
+import type { Play, Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
 import { renderBoolean, renderNames, renderText } from './keywords.ts';
@@ -43,11 +43,10 @@ export async function selectHosts(
   return { patterns, hosts: arrange(limit ? matched.filter((host) => limit.has(host)) : matched) };
 }
 
-/** Whether the play starts with `setup` on a host that has no facts yet. */
-export async function gathersFacts(play: Play, templar: Templar, run: Run): Promise<boolean> {
-  return (
-    (await renderBoolean(keywordOf(play.source, 'gather_facts'), templar)) ?? run.settings.gathering !== 'explicit'
-  );
+/** The task that the play starts with to gather facts, if it does. */
+export async function gatheringSteps(play: Play, templar: Templar, run: Run): Promise<Task[]> {
+  const asked = await renderBoolean(keywordOf(play.source, 'gather_facts'), templar);
+  return play.gatherFacts && (asked ?? run.settings.gathering !== 'explicit') ? [play.gatherFacts] : [];
 }
 
 export function checkLimit(run: Run): void {

@@ -7,7 +7,7 @@ import type { Run } from './context.ts';
 import { flushHandlers } from './handlers.ts';
 import { renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { displayName } from './names.ts';
-import { batchesOf, gathersFacts, selectHosts } from './play-hosts.ts';
+import { batchesOf, gatheringSteps, selectHosts } from './play-hosts.ts';
 import { inParallel } from './pool.ts';
 import { askVariables } from './prompts.ts';
 import { topFrame } from './steps.ts';
@@ -36,13 +36,13 @@ async function runBatch(batch: Batch, templar: Templar): Promise<void> {
   const { settings } = run;
   batch.maxFailPercentage = await renderNumber(keywordOf(play.source, 'max_fail_percentage'), templar);
   const forced = (await renderBoolean(keywordOf(play.source, 'force_handlers'), templar)) ?? settings.forceHandlers;
-  const gathers = await gathersFacts(play, templar, run);
+  const gathering = await gatheringSteps(play, templar, run);
   const frame = topFrame(batch);
 
   const runSections = async (hosts: readonly string[]): Promise<void> => {
     const live = (): string[] => hosts.filter((host) => !run.lost.has(host));
     const lacksFacts = (host: string): boolean => settings.gathering !== 'smart' || !run.variables.state(host).gathered;
-    if (gathers) await frame.runSteps([play.gatherFacts], hosts.filter(lacksFacts), frame);
+    await frame.runSteps(gathering, hosts.filter(lacksFacts), frame);
     for (const steps of play.sections) {
       await frame.runSteps(steps, live(), frame);
       await flushHandlers(forced ? hosts : live(), { ...frame, finishing: forced });

@@ -95,7 +95,8 @@ export interface PlayFrame {
 export interface Play extends PlayFrame {
   readonly place: Place | undefined;
   readonly scope: Scope;
-  readonly gatherFacts: Task;
+  /** The `setup` task, unless `gather_facts` is plainly false. */
+  readonly gatherFacts: Task | undefined;
   /** pre_tasks; roles and tasks; post_tasks. Handlers run after each. */
   readonly sections: readonly (readonly Step[])[];
 }

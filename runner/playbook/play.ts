@@ -26,7 +26,8 @@ export async function loadPlay(source: Dict, outer: Scope, project: Project): Pr
   const roles = await loadRoles(source, scope, context);
   frame.handlers.push(...tasksOf(await section('handlers', { ...scope, when: [], inHandlers: true })));
   const sections = [await section('pre_tasks'), [...roles, ...(await section('tasks'))], await section('post_tasks')];
-  return { ...frame, place, scope, sections, gatherFacts: await gatheringTask(source, scope, context) };
+  const gatherFacts = source.get('gather_facts') === false ? undefined : await gatheringTask(source, scope, context);
+  return { ...frame, place, scope, sections, gatherFacts };
 }
 
 export function playFrame(source: Dict, outer: Scope): PlayFrame {
