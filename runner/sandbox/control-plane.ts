@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { Api } from './api.ts';
+import { type Cluster, connect } from '../../modules/kubernetes/client/cluster.ts';
+import { Session } from '../../modules/sdk/session.ts';
 import type { Binaries } from './binaries.ts';
 import type { SandboxAddress } from './environment.ts';
 import { openShiftDefinitions, openShiftPaths } from './openshift-kinds.ts';
@@ -15,7 +16,7 @@ const CERTIFICATE = 'apiserver.crt';
 const SIGNING_KEY = 'service-accounts.key';
 
 export interface ControlPlane extends SandboxAddress {
-  readonly api: Api;
+  readonly cluster: Cluster;
   /** The API server's own certificate, which is good for any server on loopback. */
   readonly tls: { readonly cert: Buffer; readonly key: Buffer };
 }
@@ -55,21 +56,27 @@ export async function startControlPlane(
   );
   const cert = read(CERTIFICATE);
   const server = `https://${LOOPBACK}:${port}`;
-  const api = new Api(server, token, cert);
-  signal.addEventListener('abort', () => api.close());
-  await until('the API server', signal, () => api.send('GET', '/readyz').then(() => true));
+  const config = kubeconfigText(server, cert, token);
+  const kubeconfig = write('kubeconfig', config);
+  const cluster = connectUntil(signal, kubeconfig);
+  const served = (path: string): Promise<string> => cluster.text({ path, retry: false });
+  await until('the API server', signal, () => served('/readyz'));
 
-  const definitions = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
-  await Promise.all(openShiftDefinitions().map((definition) => api.send('POST', definitions, definition)));
-  await until("OpenShift's kinds", signal, () => Promise.all(openShiftPaths().map((path) => api.send('GET', path))));
+  const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+  await Promise.all(openShiftDefinitions().map((body) => cluster.request({ method: 'POST', path, body })));
+  await until("OpenShift's kinds", signal, () => Promise.all(openShiftPaths().map(served)));
 
   // The controllers get their own copy, since a user may well edit the other.
-  const config = kubeconfigText(server, cert, token);
   launch(binaries.controllerManager, controllerFlags(write('controllers.kubeconfig', config)));
-  await until('the controller manager', signal, () =>
-    api.send('GET', '/api/v1/namespaces/default/serviceaccounts/default'),
-  );
-  return { server, kubeconfig: write('kubeconfig', config), api, tls: { cert, key } };
+  await until('the controller manager', signal, () => served('/api/v1/namespaces/default/serviceaccounts/default'));
+  return { server, kubeconfig, cluster, tls: { cert, key } };
+}
+
+function connectUntil(signal: AbortSignal, kubeconfig: string): Cluster {
+  const session = new Session();
+  signal.addEventListener('abort', () => session.close());
+  const call = { name: 'sandbox', checkMode: false, diffMode: false, env: {}, cwd: '/', signal, session };
+  return connect({ kubeconfig }, { ...call, warn() {}, hide() {} });
 }
 
 /** Listens on a free loopback port, and gives it. */

@@ -9,8 +9,9 @@ export async function until<Result>(
   what: string,
   signal: AbortSignal,
   attempt: () => Result | false | Promise<Result | false>,
+  seconds = PATIENCE_SECONDS,
 ): Promise<Result> {
-  const deadline = Date.now() + PATIENCE_SECONDS * 1000;
+  const deadline = Date.now() + seconds * 1000;
   let cause = '';
   while (Date.now() < deadline) {
     signal.throwIfAborted();
@@ -22,5 +23,5 @@ export async function until<Result>(
     }
     await sleep(POLL_MILLISECONDS);
   }
-  throw new Error(`gave up waiting for ${what} after ${PATIENCE_SECONDS} s${cause}`);
+  throw new Error(`gave up waiting for ${what} after ${seconds} s${cause}`);
 }

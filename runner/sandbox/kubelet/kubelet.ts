@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Api } from '../api.ts';
+import type { Api } from '../../../modules/kubernetes/client/cluster.ts';
+import { hasStatus } from '../../../modules/kubernetes/client/errors.ts';
+import { type WatchEvent, watch } from '../../../modules/kubernetes/client/watch.ts';
+import type { JsonObject } from '../../../modules/values/json.ts';
 import type { ControlPlane } from '../control-plane.ts';
-import { NODE_NAME, registerNode } from './node.ts';
-import type { Node, Pod } from './objects.ts';
+import { KUBELET_MANAGER, NODE_NAME, registerNode } from './node.ts';
+import { asNode, asPod, type Pod } from './objects.ts';
 import { obstacle } from './placement.ts';
 import { condition, isSettled, podStatus } from './pod-status.ts';
 
@@ -11,9 +14,10 @@ const RETRY_MILLISECONDS = 1000;
 /** Stands in for the scheduler and one kubelet until `signal` is aborted. It runs nothing. */
 export async function startKubelet(plane: ControlPlane, signal: AbortSignal): Promise<void> {
   await registerNode(plane, signal);
-  const kubelet = new Kubelet(plane.api, signal);
-  void kubelet.follow<Pod>('/api/v1/pods', (pod, deleted) => kubelet.notice(pod, deleted));
-  void kubelet.follow<Node>('/api/v1/nodes', () => kubelet.reconsiderUnbound());
+  const [pods, nodes] = [await plane.cluster.api('Pod', 'v1'), await plane.cluster.api('Node', 'v1')];
+  const kubelet = new Kubelet(pods, nodes, signal);
+  void kubelet.follow(pods, ({ type, object }) => kubelet.notice(asPod(object), type === 'DELETED'));
+  void kubelet.follow(nodes, () => kubelet.reconsiderUnbound());
 }
 
 class Kubelet {
@@ -24,17 +28,16 @@ class Kubelet {
   private addresses = 0;
 
   constructor(
-    private readonly api: Api,
+    private readonly pods: Api,
+    private readonly nodes: Api,
     private readonly signal: AbortSignal,
   ) {}
 
   /** Each new watch starts with every object that exists, so one that breaks loses nothing. */
-  async follow<Item>(path: string, onEvent: (item: Item, deleted: boolean) => void): Promise<void> {
+  async follow(api: Api, onEvent: (event: WatchEvent) => void): Promise<void> {
     while (!this.signal.aborted) {
       try {
-        for await (const { type, object } of this.api.watch<Item>(path)) {
-          if (type !== 'ERROR') onEvent(object, type === 'DELETED');
-        }
+        for await (const event of watch(api, {}, undefined, this.signal)) onEvent(event);
       } catch {
         await this.pause();
       }
@@ -65,7 +68,7 @@ class Kubelet {
       this.queue.delete(uid);
       await this.advance(pod).catch((error: unknown) => {
         // A pod that is gone or has changed has an event on its way.
-        if (![404, 409].includes(Reflect.get(Object(error), 'status'))) void this.retry(pod);
+        if (!hasStatus(error, 404, 409)) void this.retry(pod);
       });
     }
     this.working = false;
@@ -85,7 +88,7 @@ class Kubelet {
     const { uid, deletionGracePeriodSeconds: grace } = pod.metadata;
     if (!pod.spec.nodeName) return grace === undefined ? this.schedule(pod) : undefined;
     if (pod.spec.nodeName !== NODE_NAME || grace === 0) return;
-    if (grace) await this.api.send('DELETE', pathOf(pod), { gracePeriodSeconds: 0, preconditions: { uid } });
+    if (grace) await this.pods.delete(pod.metadata, { gracePeriodSeconds: 0, preconditions: { uid } });
     else if (!isSettled(pod)) await this.report(pod, podStatus(pod, pod.status.podIP ?? this.nextAddress()));
   }
 
@@ -93,19 +96,21 @@ class Kubelet {
     const { metadata, spec, status } = pod;
     if (spec.schedulerName !== 'default-scheduler' || spec.schedulingGates?.length) return;
     // The node is read afresh: a cordon counts from the moment it was answered, not from when a watch shows it.
-    const reason = obstacle(pod, await this.api.send<Node>('GET', `/api/v1/nodes/${NODE_NAME}`));
+    const reason = obstacle(pod, asNode(await this.nodes.require({ name: NODE_NAME })));
     const message = `0/1 nodes are available: ${reason}.`;
     if (!reason) {
-      const binding = { metadata: { name: metadata.name, uid: metadata.uid }, target: { name: NODE_NAME } };
-      await this.api.send('POST', `${pathOf(pod)}/binding`, binding);
+      const { name, namespace, uid } = metadata;
+      const binding = { apiVersion: 'v1', kind: 'Binding', metadata: { name, namespace, uid }, target: { name: NODE_NAME } };
+      await this.pods.create(binding, { subresource: 'binding' });
     } else if (!status.conditions?.some((known) => known.message === message)) {
       await this.report(pod, { conditions: [{ ...condition('PodScheduled', false, 'Unschedulable'), message }] });
     }
   }
 
-  private async report(pod: Pod, status: object): Promise<void> {
-    const { resourceVersion } = pod.metadata;
-    await this.api.send('PATCH', `${pathOf(pod)}/status`, { metadata: { resourceVersion }, status });
+  private async report({ metadata }: Pod, status: JsonObject): Promise<void> {
+    const body = { metadata: { resourceVersion: metadata.resourceVersion }, status };
+    const options = { subresource: 'status', query: { fieldManager: KUBELET_MANAGER } };
+    await this.pods.patch(metadata, { type: 'merge', body }, options);
   }
 
   /** From the range that RFC 2544 reserves for tests, so that it is no real pod's address. */
@@ -113,8 +118,4 @@ class Kubelet {
     this.addresses++;
     return `198.18.${(this.addresses >> 8) & 255}.${this.addresses & 255}`;
   }
-}
-
-function pathOf({ metadata }: Pod): string {
-  return `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
 }

@@ -1,3 +1,7 @@
+// The API server has validated and defaulted these objects, so they have the shapes below.
+export const asPod = (object: object): Pod => object as Pod;
+export const asNode = (object: object): Node => object as Node;
+
 /** The fields of pods and nodes that the simulated kubelet reads. */
 export interface Pod {
   readonly metadata: {

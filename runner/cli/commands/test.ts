@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { describePlace, InputError } from '../../../modules/values/place.ts';
+import { loadFixtures } from '../../fixture/load.ts';
+import { runSuite, type Verdict } from '../../fixture/suite.ts';
+import type { Command } from '../command.ts';
+import { interruptibly } from '../interruption.ts';
+
+const command: Command = {
+  flags: {
+    record: { type: 'boolean', describe: "Write each fixture's result into its expect.result" },
+    standalone: { type: 'boolean', describe: 'Run each module as the standalone file that Ansible would run' },
+  },
+  words: [1, Number.POSITIVE_INFINITY],
+  run: ({ words, flag }) =>
+    interruptibly(async (signal) => {
+      const fixtures = loadFixtures(words);
+      if (fixtures.length === 0) throw new InputError(`found no fixtures in ${words.join(', ')}`);
+      const standalone = flag('standalone') ? join(import.meta.dirname, 'modules') : undefined;
+      const verdicts = await runSuite(fixtures, { record: flag('record'), standalone, signal, onVerdict: print });
+      const failed = verdicts.filter(({ misses }) => misses.length > 0).length;
+      process.stdout.write(`\n${verdicts.length - failed} passed, ${failed} failed\n`);
+      return failed > 0 ? 1 : 0;
+    }),
+};
+
+export default command;
+
+function print({ fixture, misses, recorded }: Verdict): void {
+  const heading = `${misses.length > 0 ? 'FAIL' : 'ok  '} ${describePlace(fixture.place)} ${fixture.name}`;
+  const details = misses.map((miss) => `${miss.replace(/^/gm, '     ')}\n`);
+  process.stdout.write(`${heading}${recorded ? ' (recorded)' : ''}\n${details.join('')}`);
+}
