@@ -100,7 +100,12 @@ class Kubelet {
     const message = `0/1 nodes are available: ${reason}.`;
     if (!reason) {
       const { name, namespace, uid } = metadata;
-      const binding = { apiVersion: 'v1', kind: 'Binding', metadata: { name, namespace, uid }, target: { name: NODE_NAME } };
+      const binding = {
+        apiVersion: 'v1',
+        kind: 'Binding',
+        metadata: { name, namespace, uid },
+        target: { name: NODE_NAME },
+      };
       await this.pods.create(binding, { subresource: 'binding' });
     } else if (!status.conditions?.some((known) => known.message === message)) {
       await this.report(pod, { conditions: [{ ...condition('PodScheduled', false, 'Unschedulable'), message }] });

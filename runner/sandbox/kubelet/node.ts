@@ -31,7 +31,12 @@ export async function registerNode(plane: ControlPlane, signal: AbortSignal): Pr
       nodeInfo: { architecture, operatingSystem: 'linux', kubeletVersion },
     },
   };
-  await plane.cluster.request({ method: 'POST', path: '/api/v1/nodes', query: { fieldManager: KUBELET_MANAGER }, body });
+  await plane.cluster.request({
+    method: 'POST',
+    path: '/api/v1/nodes',
+    query: { fieldManager: KUBELET_MANAGER },
+    body,
+  });
 }
 
 /** Logs are empty and the rest is refused. Without a port of its own, the API server would try a real kubelet's. */
