@@ -4,6 +4,7 @@ import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
+import { LOOP_ACTION } from '../template/plugins.ts';
 import type { Templar } from '../template/templar.ts';
 import { UndefinedError } from '../template/undefined.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
@@ -65,8 +66,9 @@ async function itemsOf(task: Task, key: string, templar: Templar): Promise<Value
   }
   const lookup = key.slice('with_'.length);
   const terms = lookup === 'first_found' ? await withoutUndefined(value, templar) : await templar.render(value);
+  const named = new Map(lookup === 'first_found' ? [[LOOP_ACTION, task.written]] : []);
   try {
-    return await templar.lookup(lookup, asList(terms));
+    return await templar.lookup(lookup, asList(terms), named);
   } catch (error) {
     if (error instanceof InputError) error.place ??= place;
     throw error;

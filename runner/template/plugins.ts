@@ -68,3 +68,6 @@ export interface ForeignPlugins {
   test(name: string): Promise<Test | undefined>;
   lookup(name: string): Promise<Lookup | undefined>;
 }
+
+/** The option through which a `with_first_found` loop names its task's action. */
+export const LOOP_ACTION = 'with action';

@@ -19,6 +19,13 @@ export class Keyring {
   }
 }
 
+const opened = new Set<string>();
+
+/** Whether a `!vault` value that has been used holds this very text. */
+export function cameFromVault(text: string): boolean {
+  return opened.has(text);
+}
+
 /** A `!vault` value. It stays locked until a template uses it. */
 export class VaultText extends Deferred {
   readonly typeName = 'str';
@@ -35,6 +42,7 @@ export class VaultText extends Deferred {
   resolve(): string {
     try {
       this.plain ??= this.keyring.open(this.sealed, 'a !vault value').toString();
+      opened.add(this.plain);
       return this.plain;
     } catch (error) {
       if (error instanceof InputError) error.place ??= this.place;

@@ -54,7 +54,7 @@ export function compileCall(
 ): (scope: Scope, caller?: Value) => Pending<Value> {
   const isLookup = node.callee.kind === 'name' && LOOKUP_FUNCTIONS.has(node.callee.name);
   const callee = compileExpression(node.callee, options);
-  const withArguments = compileArguments(node.args, isLookup ? { ...options, embedded: true } : options);
+  const withArguments = compileArguments(node.args, options, isLookup ? { ...options, embedded: true } : options);
   return (scope, caller) =>
     after(callee(scope), (target) =>
       withArguments(scope, (args, named) =>
@@ -142,9 +142,12 @@ function compileApplication(node: Expression<'filter' | 'test'>, options: Compil
 function compileArguments(
   { positional, named, star, stars }: Arguments,
   options: CompileOptions,
+  positionalOptions = options,
 ): (scope: Scope, use: UseArguments) => Pending<Value> {
   const nodes = [...positional, ...named.map(([, value]) => value)];
-  const parts = nodes.map((node) => compileExpression(node, options));
+  const parts = nodes.map((node, index) =>
+    compileExpression(node, index < positional.length ? positionalOptions : options),
+  );
   if (parts.length === 0 && !star && !stars) return (_, use) => use([], NO_NAMES);
   const plain = (scope: Scope, use: UseArguments): Pending<Value> =>
     after(

@@ -18,6 +18,7 @@ import { randomFilters } from './random.ts';
 import { setFilters } from './sets.ts';
 import { timeFilters } from './time.ts';
 import { urlFilters } from './urls.ts';
+import { vaultFilters } from './vault.ts';
 
 const queryFilters = passingUndefined({
   json_query: onDemand(async () => (await import('./query/search.ts')).jsonQuery),
@@ -39,6 +40,7 @@ export const filters: Filters = {
   ...urlFilters,
   ...numberFilters,
   ...timeFilters,
+  ...vaultFilters,
   fileglob: withSignature({}, (input) => {
     const glob = textOf(input, 'the pattern');
     return glob.startsWith('/') ? filesLike(glob, '/') : filesLike(glob, '.').map((path) => path.slice('./'.length));

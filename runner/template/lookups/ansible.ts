@@ -1,10 +1,12 @@
 import { inCollection } from '../filters/arguments.ts';
 import { commandLookups } from './commands.ts';
+import { csvfile } from './csvfile.ts';
 import { fileLookups } from './files.ts';
 import { firstFound } from './first-found.ts';
 import { ini } from './ini.ts';
 import { communityLoopLookups, loopLookups } from './loops.ts';
 import type { Lookups } from './options.ts';
+import { sequence } from './sequence.ts';
 import { template } from './template.ts';
 import { variableLookups } from './variables.ts';
 
@@ -15,6 +17,10 @@ export const lookups: Lookups = {
   ...variableLookups,
   ...communityLoopLookups,
   ...inCollection('community.general', communityLoopLookups),
+  config: async (...call) => (await import('./config.ts')).config(...call),
+  csvfile,
+  password: async (...call) => (await import('./password.ts')).password(...call),
+  sequence,
   first_found: firstFound,
   ini,
   template,

@@ -5,11 +5,8 @@ import { textOf, wrongType } from '../filters/arguments.ts';
 import { flatten } from '../filters/lists.ts';
 import { joinPaths } from '../filters/paths.ts';
 import { findFile } from '../find-file.ts';
-import type { Lookup, Named } from '../plugins.ts';
+import { LOOP_ACTION, type Lookup, type Named } from '../plugins.ts';
 import { flagOption, readOptions } from './options.ts';
-
-/** The option through which a `with_first_found` loop names its task's action. */
-export const LOOP_ACTION = 'with action';
 
 const OPTIONS = { files: [], paths: [], skip: false };
 

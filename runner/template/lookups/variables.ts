@@ -1,10 +1,16 @@
 import { InputError, messageOf } from '../../../modules/values/place.ts';
 import { compileRegex, type Pattern } from '../../../modules/values/regex/index.ts';
+import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
-import { takingUndefined, textOf } from '../filters/arguments.ts';
+import { matchHosts } from '../../inventory/patterns.ts';
+import { dictFrom, takingUndefined, textOf } from '../filters/arguments.ts';
+import { flatten } from '../filters/lists.ts';
+import { iterate } from '../operators/sequence.ts';
 import type { Lookup } from '../plugins.ts';
 import { Undefined } from '../undefined.ts';
 import type { Lookups } from './options.ts';
+
+const LOCAL_NAMES = ['localhost', '127.0.0.1', '::1'];
 
 export const variableLookups: Lookups = {
   env: takingUndefined<Lookup>((terms, named, { surroundings: { env } }) =>
@@ -23,6 +29,12 @@ export const variableLookups: Lookups = {
       return named.get('default') ?? new Undefined(`No variable named '${name}' was found.`);
     }),
   ),
+  inventory_hostnames: async (terms, _named, context) => {
+    const groups = dictFrom((await context.variable('groups')) ?? new Map(), 'groups must be a dict');
+    const members = new Map(Array.from(groups, ([name, hosts]) => [str(name), iterate(hosts).map(str)]));
+    const pattern = flatten(terms, Infinity, false).map(str).join(',');
+    return matchHosts(pattern, members, (name) => (LOCAL_NAMES.includes(name) ? [name] : []));
+  },
   varnames: (terms, _named, { surroundings: { variables } }) => {
     const names = [...variables.names()];
     return terms.map(namePattern).flatMap((pattern) => names.filter((name) => pattern.search(name)));

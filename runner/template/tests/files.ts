@@ -1,5 +1,7 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
+import { readChunks } from '../../../modules/sdk/files/replace.ts';
 import { InputError } from '../../../modules/values/place.ts';
+import { isVault } from '../../vault/cipher.ts';
 import { textOf } from '../filters/arguments.ts';
 import { attempt } from '../filters/paths.ts';
 import type { Test } from '../plugins.ts';
@@ -31,6 +33,12 @@ export const fileTests: Readonly<Record<string, Test>> = {
   is_mount: mount,
   same_file: sameFile,
   is_same_file: sameFile,
+  vaulted_file: withSignature({}, (input) => {
+    const path = textOf(input, 'the path');
+    existing(path);
+    const [start = Buffer.alloc(0)] = readChunks(path);
+    return isVault(start);
+  }),
   exists: onPath((path) => Boolean(statSync(path))),
   link_exists: onPath((path) => Boolean(lstatSync(path))),
 };

@@ -1,5 +1,6 @@
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
+import { cameFromVault } from '../../vault/keyring.ts';
 import { choose } from '../filters/arguments.ts';
 import { attempt } from '../filters/paths.ts';
 import { patternOf } from '../filters/patterns.ts';
@@ -18,6 +19,7 @@ export const textTests: Readonly<Record<string, Test>> = {
     matches(input, options, options.match_type),
   ),
   uri: withSignature({ schemes: null }, (input, { schemes }) => uriParts(input, schemes) !== undefined),
+  vault_encrypted: withSignature({}, (input) => typeof input === 'string' && cameFromVault(input)),
   urn: withSignature({}, (input) => uriParts(input, ['urn']) !== undefined),
   url: withSignature({ schemes: null }, (input, { schemes }) => {
     const parts = uriParts(input, schemes);
