@@ -38,6 +38,7 @@ export interface PluginContext {
   readonly values: LazyValues;
   /** A variable, fully rendered. */
   variable(name: string): Promise<Value | undefined>;
+  hasPlugin(kind: 'filter' | 'test', name: string): boolean | Promise<boolean>;
   callFilter(name: string, input: Value, args: Value[], named: Named): Value | Promise<Value>;
   callTest(name: string, input: Value, args: Value[], named: Named): boolean | Promise<boolean>;
 }

@@ -6,6 +6,7 @@ import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS } from '../limits.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
+import { findPlugin } from '../registry.ts';
 import type { SyntaxOverrides } from '../syntax/options.ts';
 import { type Locate, locateInFile, locateString } from '../syntax/parse.ts';
 import type { Templar } from '../templar.ts';
@@ -76,6 +77,10 @@ export class Evaluation implements PluginContext {
   async variable(name: string): Promise<Value | undefined> {
     const value = this.surroundings.variables.get(name);
     return value === undefined ? value : this.values.force(value);
+  }
+
+  hasPlugin(kind: 'filter' | 'test', name: string): Pending<boolean> {
+    return after(findPlugin(kind, name, this.surroundings.foreignPlugins), Boolean);
   }
 
   callFilter(name: string, input: Value, args: Value[], named: Named): Pending<Value> {

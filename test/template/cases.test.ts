@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chai, describe, expect, test } from 'vitest';
+import { dumpJson } from '../../modules/values/json-dump.ts';
+import { InputError } from '../../modules/values/place.ts';
+import { typeName } from '../../modules/values/value.ts';
+import { authored } from '../../runner/template/text.ts';
+import { ROOT, scratch } from '../support/playshift.ts';
+import { templarWith } from '../support/templar.ts';
+
+process.env.TZ = 'UTC';
+chai.config.truncateThreshold = 0;
+
+// Each case holds what ansible-core 2.20 gave: for a `set_fact` value, a `when`, or a template file's body.
+describe.each(['templating'])('%s', (name) => {
+  const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
+
+  test.for(cases)('$id', async (given) => {
+    const outcome = await evaluate(given).then(describeValue, (error) => error);
+    const source = given.template ?? given.when ?? given.body;
+    if (given.expect === 'fails') expect(outcome, source).toBeInstanceOf(InputError);
+    else expect(outcome, source).toEqual(given.expect);
+  });
+});
+
+async function evaluate({ template, when, body, vars, files, env }) {
+  const folder = files || body ? scratch({ ...files, 'templates/body.j2': body ?? '' }) : undefined;
+  const templar = templarWith(vars, { folder, env: { ...process.env, ...env } }).with({
+    inventory_hostname: 'localhost',
+    playbook_dir: folder ?? '',
+  });
+  if (body !== undefined) return templar.renderFile(join(folder, 'templates/body.j2'));
+  if (when !== undefined) return templar.condition(authored(when));
+  const value = await templar.render(authored(template));
+  if (value === undefined) throw new InputError('set_fact has no argument left');
+  return value;
+}
+
+function describeValue(value) {
+  return { json: dumpJson(value, { ensureAscii: false }), type: typeName(value) };
+}
