@@ -60,7 +60,8 @@ function generate({ chars, length, seed }: Options): Stored {
   );
   const count = integerOption(length, 'length');
   checkItemCount(count);
-  return { plain: new Random(seed === null ? null : str(seed)).text(sets.join(''), count) };
+  const withoutQuotes = sets.join('').replace(/["']/g, '');
+  return { plain: new Random(seed === null ? null : str(seed)).text(withoutQuotes, count) };
 }
 
 /** Adds what hashing needs, so that the hash stays the same from run to run. */

@@ -3,8 +3,8 @@ import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { parseKeyValues } from '../../playbook/key-value.ts';
 import { textOf } from '../filters/arguments.ts';
+import { formatPercent } from '../format/percent.ts';
 import { checkItemCount } from '../limits.ts';
-import { modulo } from '../operators/arithmetic.ts';
 import type { Lookup, Named } from '../plugins.ts';
 import { integerOption, readOptions } from './options.ts';
 
@@ -19,7 +19,7 @@ export const sequence: Lookup = (terms, named) =>
     const format = str(options.format);
     if (format.split('%').length !== 2) throw new InputError(`bad formatting string: ${format}`);
     checkItemCount(length);
-    return Array.from({ length }, (_, index) => modulo(format, start + index * stride));
+    return Array.from({ length }, (_, index) => formatPercent(format, start + index * stride));
   });
 
 function readTerm(term: string): Named {
