@@ -1,4 +1,4 @@
-import { DateTime } from '../values/datetime.ts';
+import { localTime } from '../values/clock.ts';
 
 /** Microseconds since 1970. */
 export function preciseNow(): number {
@@ -7,16 +7,7 @@ export function preciseNow(): number {
 
 /** As Python prints `datetime.now()`. */
 export function localTimestamp(microseconds: number): string {
-  const date = new Date(microseconds / 1000);
-  return new DateTime({
-    year: date.getFullYear(),
-    month: date.getMonth() + 1,
-    day: date.getDate(),
-    hour: date.getHours(),
-    minute: date.getMinutes(),
-    second: date.getSeconds(),
-    microsecond: microseconds % 1e6,
-  }).toString();
+  return localTime(microseconds / 1000).toString();
 }
 
 /** Whole seconds since a time from `Date.now()`. */

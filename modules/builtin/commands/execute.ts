@@ -3,6 +3,7 @@ import type { Arguments } from '#generated/specs/shell.js';
 import { expandGlob } from '../../sdk/files/glob.ts';
 import { canAccess, under } from '../../sdk/files/status.ts';
 import { type ModuleContext, ModuleFailure, type ModuleResult } from '../../sdk/module.ts';
+import { TimeDelta } from '../../values/timedelta.ts';
 import { localTimestamp, preciseNow } from '../clock.ts';
 import { launch, outputOf, reportRun } from './launch.ts';
 
@@ -51,7 +52,7 @@ export async function execute(
     ...reportRun({ rc, stdout: trim(stdout), stderr: trim(stderr) }),
     start: localTimestamp(start),
     end: localTimestamp(end),
-    delta: duration(end - start),
+    delta: new TimeDelta(BigInt(end - start)).toString(),
   };
 }
 
@@ -59,10 +60,4 @@ function withoutEmptyEnd(text: string): string {
   let end = text.length;
   while (text[end - 1] === '\n' || text[end - 1] === '\r') end--;
   return text.slice(0, end);
-}
-
-/** As Python prints a `timedelta`. */
-function duration(microseconds: number): string {
-  const clock = new Date(microseconds / 1000).toISOString().slice(13, 20);
-  return `${Math.floor(microseconds / 3.6e9)}${clock}${String(microseconds % 1e6).padStart(6, '0')}`;
 }

@@ -1,7 +1,6 @@
 import type { Agent } from 'node:http';
-import { BlockList, isIP } from 'node:net';
+import { basicAuthorization, isExempt, proxyUrl } from '../../sdk/http/proxy.ts';
 import type { Environment } from '../../sdk/module.ts';
-import { InputError } from '../../values/place.ts';
 
 export interface ProxyArguments {
   readonly proxy?: string | undefined;
@@ -26,8 +25,7 @@ export function chooseProxy(
   const written = named || ambient;
   if (!written || isExempt(server, args.no_proxy)) return undefined;
   if (!named && (isLoopback(server) || isExempt(server, env.NO_PROXY || env.no_proxy))) return undefined;
-  const url = written.includes('://') ? written : `http://${written}`;
-  if (!URL.canParse(url) || !/^https?:/i.test(url)) throw new InputError('The proxy must be an http or https URL');
+  const url = proxyUrl(written);
   const {
     proxy_basic_auth = env.K8S_AUTH_PROXY_HEADERS_PROXY_BASIC_AUTH,
     basic_auth = env.K8S_AUTH_PROXY_HEADERS_BASIC_AUTH,
@@ -46,37 +44,6 @@ export async function proxyAgent({ url, headers }: ProxySettings): Promise<Agent
   return new HttpsProxyAgent(url, { keepAlive: true, headers });
 }
 
-export function basicAuthorization(userAndPassword: string): string {
-  return `Basic ${Buffer.from(userAndPassword).toString('base64')}`;
-}
-
 export function isLoopback(url: string): boolean {
   return /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(url).hostname);
-}
-
-/** A URL's host, without the brackets of an IPv6 address. */
-export function bareHost(url: URL): string {
-  return url.hostname.replace(/^\[|\]$/g, '');
-}
-
-/** Whether a `no_proxy` list has the server: as `*`, a host or domain with or without a port, or a network. */
-function isExempt(server: string, list = ''): boolean {
-  const url = new URL(server);
-  const host = bareHost(url);
-  const names = [host, `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`];
-  return (list.toLowerCase().match(/[^\s,]+/g) ?? []).some((entry) => {
-    if (entry.includes('/')) return inNetwork(host, entry);
-    const domain = entry.replace(/^\*?\./, '');
-    return entry === '*' || names.some((name) => name === domain || name.endsWith(`.${domain}`));
-  });
-}
-
-function inNetwork(host: string, network: string): boolean {
-  const [address = '', bits] = network.split('/');
-  const version = isIP(host);
-  if (version === 0 || version !== isIP(address) || !(Number(bits) <= (version === 4 ? 32 : 128))) return false;
-  const family = version === 4 ? 'ipv4' : 'ipv6';
-  const block = new BlockList();
-  block.addSubnet(address, Number(bits), family);
-  return block.check(host, family);
 }

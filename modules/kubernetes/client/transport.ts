@@ -2,11 +2,12 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, type SecureContext } from 'node:tls';
+import { bareHost, basicAuthorization } from '../../sdk/http/proxy.ts';
 import { messageOf } from '../../values/place.ts';
 import type { Connection } from './connection.ts';
 import { Credentials } from './credentials.ts';
 import type { Credential } from './exec-plugin.ts';
-import { bareHost, basicAuthorization, proxyAgent } from './proxy.ts';
+import { proxyAgent } from './proxy.ts';
 
 /** Options for `https.request` or a WebSocket: the agent or proxy, TLS, and the headers that authenticate. */
 export interface SocketOptions extends Pick<https.RequestOptions, 'rejectUnauthorized' | 'checkServerIdentity'> {

@@ -6,6 +6,8 @@ export const FILE_ACTIONS: ReadonlyMap<string, () => Promise<Action>> = new Map<
   ['fetch', async () => (await import('./fetch.ts')).fetch],
   ['pause', async () => (await import('./pause.ts')).pause],
   ['template', async () => (await import('./template.ts')).template],
+  ['unarchive', async () => (await import('./sources.ts')).unarchive],
+  ['uri', async () => (await import('./sources.ts')).uri],
   ['copy', async () => (await import('./sources.ts')).copy],
   ['script', async () => (await import('./sources.ts')).script],
 ]);

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Facts by their names without `ansible_`. One that is `undefined` is left out. */
+export type Facts = Record<string, unknown>;
+
+/** A system file's trimmed text, or nothing where it is missing or closed to this user. */
+export type Reader = (path: string) => string | undefined;
+
+export function readSystemFile(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch {
+    return undefined;
+  }
+}
+
+export function listSystemFolder(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** The words of each line that has any, without comments. */
+export function readRows(path: string): string[][] {
+  const lines = readSystemFile(path)?.split('\n') ?? [];
+  return lines
+    .map(
+      (line) =>
+        line
+          .replace(/(?:^|\s)[#;].*/, '')
+          .match(/\S+/g)
+          ?.slice() ?? [],
+    )
+    .filter((words) => words.length > 0);
+}
+
+/** `NAME="value"` lines, as in /etc/os-release. */
+export function parseAssignments(text = ''): Partial<Record<string, string>> {
+  return Object.fromEntries(
+    Array.from(text.matchAll(/^(\w+)=(["']?)(.*)\2\s*$/gm), ([, name, , value]) => [name, value]),
+  );
+}
