@@ -6,8 +6,10 @@ import { statusOf } from '../sdk/files/status.ts';
 import type { ModuleContext, ModuleResult } from '../sdk/module.ts';
 import { parseValue } from '../values/json-parse.ts';
 import { InputError } from '../values/place.ts';
-import { MAX_YAML_LENGTH } from '../values/yaml/load.ts';
 import { type Document, readDocument } from './text/document.ts';
+
+/** An edit holds the place of every value twice over, which takes far more memory than the text. */
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** The file being edited, as it was found. A missing one is an empty document. */
 export interface EditedFile {
@@ -20,8 +22,8 @@ export interface EditedFile {
 export function openFile(path: string, json: boolean): EditedFile {
   const status = statusOf(path, true);
   if (status && !status.isFile()) throw new InputError(`${path} is not a regular file`);
-  if (status && status.size > MAX_YAML_LENGTH) {
-    throw new InputError(`${path} is larger than the limit of ${MAX_YAML_LENGTH} bytes`);
+  if (status && status.size > MAX_FILE_BYTES) {
+    throw new InputError(`${path} is larger than the limit of ${MAX_FILE_BYTES} bytes`);
   }
   const bytes = status ? readFileSync(path) : Buffer.alloc(0);
   if (!isUtf8(bytes)) throw new InputError(`${path} is not UTF-8 text`);

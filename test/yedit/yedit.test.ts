@@ -63,6 +63,11 @@ test.each([
   ['removes within braces', 'a: {x: 1, z: 2}\n', absent('a.z'), 'a: {x: 1}\n'],
   ['removes a number from a list', 'a: [80, 443]\n', absent('a', { value: '80', update: true }), 'a: [443]\n'],
   ['replaces an item that is 0', 'a: [0, 1]\n', set('a', 5, { update: true, curr_value: 0 }), 'a: [5, 1]\n'],
+  ['adds after a blank value within braces', 'a: {x: }\n', set('a.z', 1), 'a: {x: , z: 1 }\n'],
+  ['keeps a comment that touches a quote', 'a: "x"# c\n', set('a', 1), 'a: 1 # c\n'],
+  ['fills braces after a document mark', '--- {}\n', set('a', 1), '--- {a: 1}\n'],
+  ['keeps the value of a block scalar that ended the file', 'a: |\n  x\n  z', set('b', 1), 'a: |-\n  x\n  z\nb: 1'],
+  ['quotes lines before final blanks', 'a: 1\n    ', set('a', 'x\nz', TEXT), 'a: "x\\nz"\n    '],
   ['keeps CRLF and a byte-order mark', '\ufeffa: 1\r\n', set('b.c', 2), '\ufeffa: 1\r\nb:\r\n  c: 2\r\n'],
   ['adds no final line break', 'a: 1', set('b', 2), 'a: 1\nb: 2'],
   ['keeps document marks', '---\n---\na: 1\n...\n---\n', set('b', 2), '---\n---\na: 1\nb: 2\n...\n---\n'],
@@ -94,11 +99,12 @@ test.each([
   ['another encoding', Buffer.from('a: é\n', 'latin1'), {}, /file is not UTF-8 text/],
   ['a scalar in the way', 'a: 0\n', { key: 'a.b' }, /cannot set a.b: a is of type int, not a dict/],
   ['an edit that would break a merge', `${SHARED}x: {<<: *base}\n`, { key: 'base' }, /cannot change base in/],
+  ['a huge file', '#'.repeat(4 * 1024 * 1024 + 1), {}, /larger than the limit of 4194304 bytes/],
   ['a very long key', 'a: 1\n', { key: 'b.'.repeat(201) }, /at most 200 steps/],
 ])('refuses %s and leaves the file', async (_name, before, args, message) => {
   const { failed, msg, cwd } = await edit(before, { key: 'a', value: 2, ...args });
   expect({ failed, msg }).toEqual({ failed: true, msg: expect.stringMatching(message) });
-  expect(readFileSync(join(cwd, 'file'))).toEqual(Buffer.from(before));
+  expect(readFileSync(join(cwd, 'file')).equals(Buffer.from(before))).toBe(true);
   expect(readdirSync(cwd)).toEqual(['file']);
 });
 

@@ -76,7 +76,9 @@ function isBlank(event: Event): boolean {
   return event.type === EVENT_ID.SCALAR && event.style === SCALAR_STYLE.PLAIN && event.valueStart < 0;
 }
 
-type Shape = Pick<Node, 'form' | 'start' | 'end'> & Partial<Node>;
+type Shape = Pick<Node, 'form' | 'start' | 'end'> & Partial<Pick<Node, 'entries'>>;
+
+const NO_ENTRIES: readonly Entry[] = [];
 
 /** Follows the parser's events through the text, to find the punctuation that they leave out. */
 class Tracer {
@@ -102,25 +104,22 @@ class Tracer {
 
   private node(event: NodeEvent): Node {
     const name = this.text.slice(event.anchorStart, event.anchorEnd);
-    const common = { value: this.values.get(event) ?? null, entries: [], lead: this.cursor, anchored: false };
-    if (event.type === EVENT_ID.ALIAS) {
-      this.cursor = event.anchorEnd;
-      return {
-        ...common,
-        form: 'alias',
-        start: event.anchorStart - 1,
-        end: this.cursor,
-        target: this.anchors.get(name),
-      };
-    }
-    const lead = Math.max(this.cursor, event.anchorEnd, event.tagEnd);
+    const alias = event.type === EVENT_ID.ALIAS;
+    const lead = alias ? this.cursor : Math.max(this.cursor, event.anchorEnd, event.tagEnd);
     this.cursor = lead;
-    const shape = event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event);
-    const tag = event.tagStart < 0 ? undefined : { start: event.tagStart, end: event.tagEnd };
-    const node = { ...common, ...shape, lead, tag, anchored: name !== '' };
-    this.cursor = node.end;
-    if (name) this.anchors.set(name, node);
+    const { form, start, end, entries = NO_ENTRIES } = this.shape(event);
+    const value = this.values.get(event) ?? null;
+    const tag = alias || event.tagStart < 0 ? undefined : { start: event.tagStart, end: event.tagEnd };
+    const target = alias ? this.anchors.get(name) : undefined;
+    const node = { form, start, end, entries, value, lead, tag, target, anchored: !alias && name !== '' };
+    this.cursor = end;
+    if (node.anchored) this.anchors.set(name, node);
     return node;
+  }
+
+  private shape(event: NodeEvent): Shape {
+    if (event.type === EVENT_ID.ALIAS) return { form: 'alias', start: event.anchorStart - 1, end: event.anchorEnd };
+    return event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event);
   }
 
   private scalar(event: ScalarEvent): Shape {

@@ -26,7 +26,10 @@ export function replaceNode(text: string, node: Node, slot: Slot | undefined, va
   const dropsTag = tag && text.slice(tag.start, tag.end) !== '!unsafe';
   const untag = dropsTag ? [cut(beforeBlanks(text, tag.start), tag.end)] : [];
   writer.at(lineEnd(text, end));
-  if (!slot) return [...untag, { start, end, text: writeRoot(value, writer) }];
+  if (!slot) {
+    const indented = writeRoot(value, writer).replaceAll('\n', `\n${marginOf(text, start)}`);
+    return [...untag, { start, end, text: startsLine(text, start) ? indented : writer.flow(value) }];
+  }
   const { parent, entry } = slot;
   const quote = start < end && (text[start] === '"' || text[start] === "'") ? text[start] : '';
   const gap = start === end ? ' ' : '';
@@ -43,14 +46,15 @@ export function replaceNode(text: string, node: Node, slot: Slot | undefined, va
   else block = writer.block(value, below || gap ? column : columnOf(text, start) - 2, true);
   const staysFlow = node.form === 'flow' && node.entries.length > 0 && members.length > 0;
   const { head, body } = staysFlow ? { head: writer.flow(value), body: '' } : block;
-  if (below && (node.form === 'block' || body)) {
+  if (below && (node.form === 'block' || node.form === 'literal' || body)) {
     const rest = { start: lineEnd(text, lead), end: lineEnd(text, end), text: body };
     return [...untag, { start: lead, end: lead, text: head && ` ${head}` }, rest];
   }
-  const headEnd = node.form === 'literal' ? skip(text, start, /\S*/y) : end;
+  const headEnd = node.form === 'literal' ? skip(text, start, /[^\s#]*/y) : end;
+  const beforeComment = text[headEnd] === '#' ? ' ' : '';
   return [
     ...untag,
-    head ? { start, end: headEnd, text: gap + head } : cut(lead, headEnd),
+    { start: head ? start : lead, end: headEnd, text: (head && gap + head) + beforeComment },
     { start: lineEnd(text, headEnd), end: lineEnd(text, end), text: body },
   ];
 }
@@ -107,9 +111,11 @@ export function insertMembers(
   if (following) return [insert(following.start, written + separator)];
   const { end, comma } = neighbour;
   const after = skip(text, comma === undefined ? end : comma + 1, /[ \t]*/y);
-  if (margin === undefined || !/[#\r\n]/.test(text.charAt(after))) return [insert(end, separator + written)];
+  // Ansible's parser wants a space between the colon of a blank value and a comma.
+  const gap = text[end - 1] === ':' ? ' ' : '';
+  if (margin === undefined || !/[#\r\n]/.test(text.charAt(after))) return [insert(end, gap + separator + written)];
   const line = `\n${margin}${written}${comma === undefined ? '' : ','}`;
-  return [insert(end, comma === undefined ? ',' : ''), insert(lineEnd(text, after), line)];
+  return [insert(end, comma === undefined ? `${gap},` : ''), insert(lineEnd(text, after), line)];
 }
 
 function cut(start: number, end: number): Splice {

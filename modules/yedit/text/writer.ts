@@ -75,7 +75,8 @@ export class Writer {
   at(offset: number): this {
     const below = skip(this.text, offset, /\s*/y);
     const gap = this.text.slice(offset, below);
-    this.literals = gap !== '' && !(this.text[below] === '#' ? /[ \t]/ : /[ \t][\r\n]/).test(gap);
+    const content = below < this.text.length && this.text[below] !== '#';
+    this.literals = gap !== '' && !(content ? /[ \t][\r\n]/ : /[ \t]/).test(gap);
     return this;
   }
 
