@@ -5,7 +5,7 @@ import type { Session } from '../../sdk/session.ts';
 import type { Json } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';
 import { type Connection, type ConnectionArguments, resolveConnection } from './connection.ts';
-import { Discovery, type Fetch } from './discovery.ts';
+import { Discovery, type Fetch, type ResourceType } from './discovery.ts';
 import { UnknownKindError } from './errors.ts';
 import { type ApiRequest, perform, type Query, queryString, readText } from './request.ts';
 import { Resource } from './resource.ts';
@@ -39,6 +39,8 @@ export class Cluster {
   readonly connection: Connection;
   /** The context's namespace, or `default`. */
   readonly namespace: string;
+  /** Those under way, which the objects of one batch share. */
+  private readonly searches = new Map<string, Promise<ResourceType | undefined>>();
 
   constructor(
     private readonly transport: Transport,
@@ -59,7 +61,12 @@ export class Cluster {
   /** As `api`, but gives nothing if the cluster lacks the kind. */
   async findApi(kind: string, apiVersion?: string): Promise<Api | undefined> {
     const { discovery, request } = this;
-    const type = await (apiVersion ? discovery.find(request, kind, apiVersion) : discovery.findNamed(request, kind));
+    const key = `${apiVersion} ${kind}`;
+    const search =
+      this.searches.get(key) ??
+      (apiVersion ? discovery.find(request, kind, apiVersion) : discovery.findNamed(request, kind));
+    this.searches.set(key, search);
+    const type = await search.finally(() => this.searches.delete(key));
     return type && new Resource(this, type);
   }
 

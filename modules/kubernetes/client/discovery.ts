@@ -65,7 +65,10 @@ export class Discovery {
   /** The kinds of an API version, asked for now. None if it is not served. */
   async load(fetch: Fetch, apiVersion: string, retry = true): Promise<readonly ResourceType[]> {
     const request = { path: apiPath(apiVersion), what: `Failed to discover the API ${apiVersion}`, retry };
-    const types = readResourceList(apiVersion, await fetch(request).catch(ignoreStatus(404)));
+    const list = await (apiVersion === 'v1' ? fetch(request) : fetch(request).catch(ignoreStatus(404)));
+    // Every cluster has the core API. A 404 means "no such kind" only from something that serves that.
+    if (list === undefined && !this.typesByVersion.has('v1')) await this.load(fetch, 'v1');
+    const types = readResourceList(apiVersion, list);
     this.typesByVersion.set(apiVersion, types);
     return types;
   }

@@ -25,7 +25,7 @@ export function chooseProxy(
   const written = named || ambient;
   if (!written || isExempt(server, args.no_proxy)) return undefined;
   if (!named && (isLoopback(server) || isExempt(server, env.NO_PROXY || env.no_proxy))) return undefined;
-  const url = proxyUrl(written);
+  const url = /^socks5h?:/i.test(written) && URL.canParse(written) ? written : proxyUrl(written);
   const {
     proxy_basic_auth = env.K8S_AUTH_PROXY_HEADERS_PROXY_BASIC_AUTH,
     basic_auth = env.K8S_AUTH_PROXY_HEADERS_BASIC_AUTH,
@@ -40,6 +40,11 @@ export function chooseProxy(
 }
 
 export async function proxyAgent({ url, headers }: ProxySettings): Promise<Agent> {
+  if (/^socks/i.test(url)) {
+    const { SocksProxyAgent } = await import('socks-proxy-agent');
+    // As in kubectl, the proxy resolves the server's name.
+    return new SocksProxyAgent(url.replace(/^socks5:/i, 'socks5h:'), { keepAlive: true });
+  }
   const { HttpsProxyAgent } = await import('https-proxy-agent');
   return new HttpsProxyAgent(url, { keepAlive: true, headers });
 }

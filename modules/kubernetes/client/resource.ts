@@ -33,6 +33,7 @@ export interface ResourceHost {
   readonly context: ModuleContext;
   readonly namespace: string;
   readonly request: Fetch;
+  findApi(kind: string, apiVersion: string): Promise<unknown>;
   forgetKinds(): void;
 }
 
@@ -58,8 +59,10 @@ export class Resource<Host extends ResourceHost = ResourceHost> {
       return await this.call('retrieve requested', target, options, {});
     } catch (error) {
       if (!hasStatus(error, 404)) throw error;
-      // An answer that names no object means that the kind itself is gone.
-      if (!textAt(error.body, 'details.name')) this.cluster.forgetKinds();
+      if (textAt(error.body, 'details.name')) return undefined;
+      // An answer that names no object may mean that the kind is gone, or the whole server. Discovery tells which.
+      this.cluster.forgetKinds();
+      await this.cluster.findApi(this.type.kind, this.type.apiVersion);
       return undefined;
     }
   }

@@ -17,7 +17,11 @@ const PASSING_STATUSES = new Set([408, 429, 500, 502, 503, 504]);
 const NEVER_SENT = new Set(['ECONNREFUSED', 'EHOSTUNREACH', 'ENETUNREACH', 'EAI_AGAIN']);
 const CUT_OFF = new Set(['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'ETIMEDOUT', 'ESTALLED']);
 // The server answers 500 to some mistakes in a definition.
-const MISTAKE = /failed to create typed patch object|does not contain declared merge key|unknown patch type/;
+const MISTAKE =
+  /failed to (?:create typed patch|convert new) object|does not contain declared merge key|unknown patch type/;
+
+// A controller gives each namespace this account a moment after it is made.
+const NEW_NAMESPACE = /serviceaccount "default" not found/;
 
 /** How long to wait before the next try, or nothing if there is to be none. */
 export function retryDelay(failure: ApiError | ConnectionError, tries: Tries): number | undefined {
@@ -37,6 +41,7 @@ export function mayHaveLanded(failure: ApiError | ConnectionError): boolean {
 }
 
 function isPassing(failure: ApiError | ConnectionError, { attempt, reached }: Tries): boolean {
+  if (NEW_NAMESPACE.test(failure.message)) return true;
   if (failure instanceof ApiError) return PASSING_STATUSES.has(failure.status) && !MISTAKE.test(failure.message);
   const code = failure.code ?? '';
   return CUT_OFF.has(code) || (NEVER_SENT.has(code) && (reached || attempt < MAX_RETRIES_UNREACHED));

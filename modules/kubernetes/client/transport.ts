@@ -111,7 +111,8 @@ export class Transport {
         // An empty list spares loading the system's authorities where none is consulted.
         secureContext: createSecureContext({ ca: verify ? authority : [], cert, key }),
         rejectUnauthorized: verify,
-        ...(serverName && { checkServerIdentity: (_host, peer) => checkServerIdentity(serverName, peer) }),
+        // Through a proxy, Node would check a server that is known by its address against the proxy's name.
+        checkServerIdentity: (_host, peer) => checkServerIdentity(serverName ?? bareHost(this.url), peer),
         ...(serverName && !isIP(serverName) && { servername: serverName }),
       };
     } catch (error) {

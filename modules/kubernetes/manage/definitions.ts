@@ -38,8 +38,8 @@ export function isUrl(src: string): boolean {
   return /^https?:\/\//i.test(src);
 }
 
-async function download(url: string, context: ModuleContext): Promise<Json[]> {
-  const { origin, pathname } = new URL(url);
-  const response = await fetch(url, { signal: context.signal });
-  return parseManifest({ name: origin + pathname, text: await response.text() });
+async function download(url: string, { env, signal }: ModuleContext): Promise<Json[]> {
+  const { fetchBytes, withoutCredentials } = await import('../../sdk/http/request.ts');
+  const text = new TextDecoder().decode(await fetchBytes(url, { env, signal }));
+  return parseManifest({ name: withoutCredentials(url), text });
 }

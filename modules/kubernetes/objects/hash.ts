@@ -23,14 +23,15 @@ export function hashableKind(written: string): string | undefined {
  * `allContent` counts `stringData` and `binaryData` too, and makes no difference where there are none.
  */
 export function hashedName(definition: Dict, allContent = false, nameField = 'name'): string {
-  const metadata = definition.get('metadata');
-  const name = isDict(metadata) ? metadata.get(nameField) : undefined;
-  if (name === undefined || name === null)
-    throw new InputError('resource must have a metadata.name to generate a hash');
+  const given = definition.get('metadata');
+  const metadata: Dict = isDict(given) ? given : new Map();
+  const name = metadata.get(nameField) ?? null;
+  if (name === null) throw new InputError('resource must have a metadata.name to generate a hash');
+  const hashedField = name === '' && metadata.get('generateName') ? 'generateName' : nameField;
   const fields = HASHED_FIELDS.get(definition.get('kind'));
   if (!fields) throw new InputError('resource must have a kind of ConfigMap or Secret to generate a hash');
-  const stated = new Map(definition).set(nameField, name);
-  const keys = ['data', 'kind', nameField, ...fields, ...(allContent ? unhashedFields(definition) : [])];
+  const stated = new Map(definition).set(hashedField, metadata.get(hashedField) ?? null);
+  const keys = ['data', 'kind', hashedField, ...fields, ...(allContent ? unhashedFields(definition) : [])];
   const content: Dict = new Map(keys.map((key) => [key, stated.has(key) ? sorted(stated.get(key) ?? null) : '']));
   const text = dumpJson(content, { separators: [',', ':'] });
   const digits = createHash('sha256').update(text).digest('hex').slice(0, 10);

@@ -26,6 +26,7 @@ const MERGE_KEYS: readonly (readonly [RegExp, string])[] = [
   [/^Service\.spec\.ports$/, 'port'],
   [/\.spec\.hostAliases$/, 'ip'],
   [/\.metadata\.ownerReferences$/, 'uid'],
+  [/\.metadata\.finalizers$/, 'the text itself'],
 ];
 const QUANTITY_FIELD = /\.resources\.(?:limits|requests)\.|^ResourceQuota\.spec\.hard\.|\.emptyDir\.sizeLimit$/;
 /** Maps that many hands write to. Dropping one from a definition removes only the keys that it had. */
@@ -98,7 +99,7 @@ function mergeList(live: Json[], desired: Json[], position: Position, last: Json
 function byIdentity(items: readonly Json[], key: string): Map<string, Json> {
   const found = new Map<string, Json>();
   for (const item of items) {
-    let identity = `${own(item, key)}/${own(item, 'protocol') ?? 'TCP'}`;
+    let identity = typeof item === 'string' ? item : `${own(item, key)}/${own(item, 'protocol') ?? 'TCP'}`;
     while (found.has(identity)) identity += '+';
     found.set(identity, item);
   }

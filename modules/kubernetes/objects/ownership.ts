@@ -11,7 +11,7 @@ export function isAlreadyApplied(live: KubeObject, desired: KubeObject, manager:
   if (entry?.apiVersion !== desired.apiVersion) return false;
   const metadata = without(desired.metadata, ['name', 'namespace']);
   const stated = without(desired, ['apiVersion', 'kind', 'metadata']);
-  if (Object.keys(metadata).length > 0) stated.metadata = metadata;
+  if (!same(metadata, {})) stated.metadata = metadata;
   return owns(objectAt(entry, 'fieldsV1'), live, stated, root);
 }
 

@@ -1,14 +1,15 @@
+import type { JsonObject } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
 import type { ResourceType } from '../client/discovery.ts';
 import { hasStatus } from '../client/errors.ts';
-import type { KubeObject } from '../client/object.ts';
+import { type KubeObject, objectAt } from '../client/object.ts';
 import type { CallOptions } from '../client/resource.ts';
 import { same } from './compare.ts';
 import { foldStringData, withMetadata, writableContent } from './content.ts';
 import { applyTo, recordApplied } from './last-applied.ts';
 import { mergeObject, rootOf } from './merge.ts';
 import { isAlreadyApplied } from './ownership.ts';
-import { strategicPatch } from './strategic.ts';
+import { hasDirective, repeatsMergeKey } from './strategic.ts';
 import { atVersion, patchTo, type Round } from './update.ts';
 
 /** A way to bring an object to its definition. Each writes only where it cannot prove that nothing would change. */
@@ -39,10 +40,13 @@ export function patching(mergeTypes: readonly MergeType[] = ['strategic-merge', 
       if (strategic && others.length > 0 && refusesStrategicMerge.has(api.type)) return next();
       const { live, attempt } = round;
       const root = rootOf(api.type, strategic);
-      if (same(live, mergeObject(live, writableContent(definition, api.type), root))) return live;
-      const patch = strategic ? strategicPatch(live, definition, root) : definition;
-      const guarded = attempt < GUARDED_ATTEMPTS || !same(patch, definition);
-      const body = guarded ? atVersion(patch, live.metadata.resourceVersion) : patch;
+      const merged = mergeObject(live, writableContent(definition, api.type), root);
+      if (same(live, merged)) return live;
+      // The server would fold one port on TCP and UDP into a single entry.
+      if (repeatsMergeKey(live, definition, root) && !hasDirective(definition)) {
+        return patchTo(api, live, pinnedLike(definition, merged), options);
+      }
+      const body = attempt < GUARDED_ATTEMPTS ? atVersion(definition, live.metadata.resourceVersion) : definition;
       try {
         return await api.patch(live.metadata, { type: first, body }, options);
       } catch (error) {
@@ -74,8 +78,7 @@ export const applying: Strategy = {
   async update(api, definition, { live }, options) {
     const wanted = applyTo(live, definition, api.type);
     if (same(live, wanted)) return live;
-    const { resourceVersion = live.metadata.resourceVersion } = definition.metadata;
-    return patchTo(api, withMetadata(live, { resourceVersion }), atVersion(wanted, resourceVersion), options);
+    return patchTo(api, live, pinnedLike(definition, wanted), options);
   },
 };
 
@@ -99,4 +102,9 @@ export function applyingOnServer(fieldManager: string, force: boolean): Strategy
       );
     },
   };
+}
+
+/** A merged object with the definition's own resourceVersion, if that names one. */
+function pinnedLike({ metadata: { resourceVersion } }: KubeObject, merged: JsonObject): JsonObject {
+  return resourceVersion ? { ...merged, metadata: { ...objectAt(merged, 'metadata'), resourceVersion } } : merged;
 }

@@ -64,11 +64,12 @@ async function waitUntil(
       );
     }
     obstacle = found;
-    if (found.final) break;
+    // Among several, the one that failed may yet be replaced.
+    if (found.final && subject.name) break;
   }
   const { object, lack, final } = obstacle;
   const name = object?.metadata.name ?? subject.name;
-  const headline = final ? 'Failed while waiting on resource' : 'Timed out waiting on resource';
+  const headline = final && subject.name ? 'Failed while waiting on resource' : 'Timed out waiting on resource';
   const reasons = [
     `"${api.type.kind}"${name ? ` "${name}"` : ''}: ${headline}: ${lack}`,
     ...(object ? await explain(api.cluster, object) : []),

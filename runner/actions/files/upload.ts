@@ -34,7 +34,7 @@ export function flag(args: Dict, name: string, byDefault: boolean): boolean {
   return readBoolean(args.get(name) ?? null) ?? byDefault;
 }
 
-function isVault(path: string): boolean {
+export function isVault(path: string): boolean {
   const [start] = readChunks(path);
   return start?.toString('latin1', 0, VAULT_HEADER.length) === VAULT_HEADER;
 }

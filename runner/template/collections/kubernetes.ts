@@ -1,5 +1,42 @@
-import type { Filter, Lookup } from '../plugins.ts';
+import { configResourceName } from '../../../modules/kubernetes/plugins/resource-name.ts';
+import type { ModuleContext } from '../../../modules/sdk/module.ts';
+import { isTruthy } from '../../../modules/values/value.ts';
+import type { Filter, Lookup, TemplateSurroundings } from '../plugins.ts';
+import { withSignature } from '../signature.ts';
 
-export const filters: Readonly<Record<string, Filter>> = {};
+const COLLECTIONS = ['kubernetes.core', 'community.kubernetes', 'playshift.core'];
 
-export const lookups: Readonly<Record<string, Lookup>> = {};
+export const filters: Readonly<Record<string, Filter>> = underEveryName({
+  k8s_config_resource_name: withSignature({ hash_all_content: false }, (input, { hash_all_content }) =>
+    configResourceName(input, isTruthy(hash_all_content)),
+  ),
+});
+
+export const lookups: Readonly<Record<string, Lookup>> = underEveryName<Lookup>({
+  async k8s(_terms, named, { surroundings }) {
+    const { lookUpObjects } = await import('../../../modules/kubernetes/plugins/lookup.ts');
+    return lookUpObjects(new Map(named), lookupContext(surroundings));
+  },
+});
+
+function underEveryName<Plugin>(plugins: Readonly<Record<string, Plugin>>): Record<string, Plugin> {
+  const prefixes = ['', ...COLLECTIONS.map((collection) => `${collection}.`)];
+  return Object.fromEntries(
+    Object.entries(plugins).flatMap(([name, plugin]) => prefixes.map((prefix) => [prefix + name, plugin])),
+  );
+}
+
+/** A lookup only reads, and what it gives is never masked. */
+function lookupContext({ env, baseDirectory, signal, session, warn }: TemplateSurroundings): ModuleContext {
+  return {
+    name: 'k8s',
+    checkMode: false,
+    diffMode: false,
+    env,
+    cwd: baseDirectory,
+    signal,
+    session,
+    warn,
+    hide: () => {},
+  };
+}

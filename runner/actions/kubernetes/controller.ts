@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withTemporaryFolder } from '../../../modules/sdk/files/temporary.ts';
+import type { Dict } from '../../../modules/values/value.ts';
+import { findFile } from '../../template/find-file.ts';
+import type { Action, ActionContext } from '../action.ts';
+import { flag, isVault } from '../files/upload.ts';
+import { withDefinitions } from './definitions.ts';
+
+const CERTIFICATES = ['ca_cert', 'ssl_ca_cert', 'client_cert', 'cert_file', 'client_key', 'key_file'];
+const TAKE_DEFINITIONS = new Set(['k8s', 'k8s_scale', 'k8s_service']);
+
+/** Finds a task's files along the search path, decrypts and renders them, and runs the module. */
+export function actionFor(module: string): Action {
+  return async (given, context) => {
+    const args = new Map(given);
+    const onController = !flag(args, 'remote_src', false);
+    args.delete('remote_src');
+    if (TAKE_DEFINITIONS.has(module)) await withDefinitions(args, context, onController);
+    if (!onController) return context.runModule(module, args);
+    if (module === 'k8s_cp' && args.get('state') !== 'from_pod') locate(args, 'local_path', context);
+    const { readFile } = context.templar.surroundings;
+    const kubeconfig = locate(args, 'kubeconfig', context);
+    if (kubeconfig && isVault(kubeconfig)) args.set('kubeconfig', readFile(kubeconfig).toString());
+    const encrypted = CERTIFICATES.flatMap((name) => {
+      const path = locate(args, name, context);
+      return path && isVault(path) ? [{ name, path }] : [];
+    });
+    if (encrypted.length === 0) return context.runModule(module, args);
+    return withTemporaryFolder(context.env, (folder) => {
+      for (const { name, path } of encrypted) {
+        writeFileSync(join(folder, name), readFile(path), { mode: 0o600 });
+        args.set(name, join(folder, name));
+      }
+      return context.runModule(module, args);
+    });
+  };
+}
+
+/** Points an argument at the file that the search path has. Anything else is left for the module to judge. */
+function locate(args: Dict, name: string, { templar }: ActionContext): string | undefined {
+  const written = args.get(name);
+  const path = typeof written === 'string' && written ? findFile(templar.surroundings, 'files', written) : undefined;
+  if (path) args.set(name, path);
+  return path;
+}

@@ -1,0 +1,245 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import { connect, createServer as createSocketServer } from 'node:net';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { chooseProxy } from '../../modules/kubernetes/client/proxy.ts';
+import { scratch } from '../support/playshift.ts';
+import { certificate, kubeconfigFor, listen, startTunnel } from './front.ts';
+import { playbook } from './tasks.ts';
+
+const identities = {};
+beforeAll(async () => {
+  identities.server = await certificate();
+  identities.named = await certificate('DNS:api.example');
+  identities.client = await certificate('DNS:client.example', '/CN=alice');
+});
+
+/** A server with one kind, whose only object tells who asked for it. `accepts` may refuse a request. */
+async function mirror({ identity = identities.server, accepts = () => true } = {}) {
+  const options = { ...identity, requestCert: true, rejectUnauthorized: false };
+  const server = createServer(options, (request, response) => {
+    const seen = { ...request.headers, path: request.url, user: request.socket.getPeerCertificate().subject?.CN };
+    const resources = [{ name: 'callers', kind: 'Caller', namespaced: true, verbs: ['get'] }];
+    response.statusCode = accepts(request) ? 200 : 401;
+    response.end(JSON.stringify({ kind: 'Caller', resources, seen: btoa(JSON.stringify(seen)) }));
+  });
+  const { port, close, connections } = await listen(server);
+  onTestFinished(close);
+  const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority-data': btoa(identity.cert) };
+  return { port, cluster, connections };
+}
+
+/** Gives what the server saw of a call, or else the failure's message. */
+function caller(env = {}) {
+  const task = playbook({ kind: 'Caller', name: 'me' }, { HOME: scratch(), ...env });
+  return async (args, call) => {
+    const { resources, msg } = await task('k8s_info', args, call);
+    return msg ?? JSON.parse(atob(resources[0].seen));
+  };
+}
+
+describe('a kubeconfig', () => {
+  test.each([
+    ['a token', () => ({ token: 'abc' }), { authorization: 'Bearer abc' }],
+    ['a password', () => ({ username: 'me', password: 'p:w' }), { authorization: `Basic ${btoa('me:p:w')}` }],
+    [
+      'an OIDC token',
+      () => ({ 'auth-provider': { name: 'oidc', config: { 'id-token': 'jwt' } } }),
+      { authorization: 'Bearer jwt' },
+    ],
+    [
+      'a client certificate',
+      () => ({
+        'client-certificate-data': btoa(identities.client.cert),
+        'client-key-data': btoa(identities.client.key),
+      }),
+      { user: 'alice' },
+    ],
+    [
+      'impersonation',
+      () => ({ as: 'bob', 'as-uid': '7', 'as-groups': ['a', 'b'], 'as-user-extra': { 'x/y': ['z'] } }),
+      {
+        'impersonate-user': 'bob',
+        'impersonate-uid': '7',
+        'impersonate-group': 'a, b',
+        'impersonate-extra-x%2fy': 'z',
+      },
+    ],
+  ])('gives %s', async (_case, user, seen) => {
+    expect(await caller()({ kubeconfig: kubeconfigFor((await mirror()).cluster, user()) })).toMatchObject(seen);
+  });
+
+  test("gives the server's path prefix and the default namespace", async () => {
+    const { cluster } = await mirror();
+    const kubeconfig = kubeconfigFor({ ...cluster, server: `${cluster.server}/k8s/c-1/` }, {}, { namespace: 'shop' });
+    expect((await caller()({ kubeconfig, name: 'a b?' })).path).toBe(
+      '/k8s/c-1/api/v1/namespaces/shop/callers/a%20b%3F',
+    );
+  });
+
+  test('is read again when it changes, with a byte-order mark and CRLF too', async () => {
+    const { cluster } = await mirror();
+    const path = join(scratch(), 'config');
+    const call = caller({ KUBECONFIG: path });
+    for (const token of ['one', 'two']) {
+      writeFileSync(
+        path,
+        `\uFEFF${JSON.stringify(kubeconfigFor(cluster, { token }), null, 2).replaceAll('\n', '\r\n')}`,
+      );
+      expect(await call()).toMatchObject({ authorization: `Bearer ${token}` });
+    }
+  });
+
+  test('list whose files name different current contexts needs a choice', async () => {
+    const config = kubeconfigFor((await mirror()).cluster, { token: 'abc' });
+    const folder = scratch({ a: JSON.stringify(config), b: 'current-context: production' });
+    const call = caller({ KUBECONFIG: `${folder}/a:${folder}/b` });
+    expect(await call()).toMatch(/a names 'x' and .*b names 'production'.*context argument/);
+    expect(await call({ context: 'x' })).toMatchObject({ authorization: 'Bearer abc' });
+  });
+
+  test.each([
+    [{}, 'no configuration found'],
+    [{ kubeconfig: 'missing.yml' }, "Could not find or access the kubeconfig 'missing.yml'"],
+    [{ kubeconfig: [1] }, 'kubeconfig must be a path or a dictionary'],
+    [
+      { kubeconfig: kubeconfigFor({}, {}), context: 'y' },
+      "There is no context 'y' in the inline kubeconfig. Found: x.",
+    ],
+    [{ kubeconfig: 'users:\n- user: {token: hunter2\n' }, /^the inline kubeconfig:\d+:\d+: invalid YAML(?!.*hunter2)/],
+  ])('%j is refused', async (args, message) => {
+    expect(await caller()(args)).toMatch(message);
+  });
+});
+
+test('arguments and K8S_AUTH variables win over the kubeconfig, and nothing carries over', async () => {
+  const { cluster } = await mirror();
+  const folder = scratch({ 'ca.pem': identities.server.cert });
+  const call = caller({ K8S_AUTH_IMPERSONATE_GROUPS: 'a,b' });
+  const kubeconfig = kubeconfigFor(cluster, { token: 'stored' });
+  expect(await call({ kubeconfig, api_key: 'given' })).toMatchObject({
+    authorization: 'Bearer given',
+    'impersonate-group': 'a, b',
+  });
+  const env = { K8S_AUTH_HOST: cluster.server, K8S_AUTH_API_KEY: 'variable', K8S_AUTH_SSL_CA_CERT: 'ca.pem' };
+  expect(await call({}, { env, cwd: folder })).toMatchObject({ authorization: 'Bearer variable' });
+  expect(await call({ kubeconfig })).toMatchObject({ authorization: 'Bearer stored' });
+});
+
+test("the server's certificate is checked against the authority and the name", async () => {
+  const { cluster } = await mirror({ identity: identities.named });
+  const call = (fields, args) => caller()({ kubeconfig: kubeconfigFor({ ...cluster, ...fields }, {}), ...args });
+  expect(await call({})).toContain('ERR_TLS_CERT_ALTNAME_INVALID');
+  expect(await call({ 'tls-server-name': 'other.example' })).toContain('ERR_TLS_CERT_ALTNAME_INVALID');
+  expect(await call({ 'tls-server-name': 'api.example' })).toHaveProperty('path');
+  const stranger = { 'certificate-authority-data': btoa(identities.client.cert) };
+  expect(await call(stranger)).toContain('self-signed certificate');
+  expect(await call(stranger, { validate_certs: false })).toHaveProperty('path');
+  expect(await call({ ...stranger, 'insecure-skip-tls-verify': true })).toHaveProperty('path');
+});
+
+describe('an exec plugin', () => {
+  /** Its tokens are 1, 2, 3 and so on. */
+  function plugin(expiry) {
+    const status = `{"token": "'$(wc -l < runs | tr -d ' ')'", "expirationTimestamp": "${expiry}"}`;
+    const folder = scratch({ runs: '', login: `#!/bin/sh\ncd "\${0%/*}"; echo >> runs; echo '{"status": ${status}}'` });
+    return {
+      user: { exec: { command: join(folder, 'login') } },
+      runs: () => readFileSync(join(folder, 'runs')).length,
+    };
+  }
+  const env = { PATH: process.env.PATH };
+
+  test.each([
+    ['once while its token lasts', '2999-01-01T00:00:00Z', 1],
+    ['again when its token has expired', '2001-01-01T00:00:00Z', 3],
+  ])('runs %s', async (_case, expiry, expected) => {
+    const { user, runs } = plugin(expiry);
+    const [call, kubeconfig] = [caller(env), kubeconfigFor((await mirror()).cluster, user)];
+    await call({ kubeconfig });
+    expect(await call({ kubeconfig })).toMatchObject({ authorization: `Bearer ${expected}` });
+    expect(runs()).toBe(expected);
+  });
+
+  test('runs again when its token is refused', async () => {
+    const { cluster } = await mirror({ accepts: ({ headers }) => headers.authorization !== 'Bearer 1' });
+    expect(await caller(env)({ kubeconfig: kubeconfigFor(cluster, plugin('').user) })).toMatchObject({
+      authorization: 'Bearer 2',
+    });
+  });
+
+  test('that fails shows its complaint and not its output', async () => {
+    const folder = scratch({ login: '#!/bin/sh\necho hunter2; echo please log in >&2; exit 3' });
+    const kubeconfig = kubeconfigFor((await mirror()).cluster, { exec: { command: join(folder, 'login') } });
+    expect(await caller(env)({ kubeconfig })).toBe(`The credential plugin ${folder}/login failed (3). please log in`);
+  });
+
+  test('is not run, and nothing is sent, for a server outside the sandbox', async () => {
+    const [{ user, runs }, other, sandbox] = [plugin(''), await mirror(), await mirror()];
+    const confined = { ...env, PLAYSHIFT_SANDBOX_SERVER: sandbox.cluster.server };
+    const kubeconfig = kubeconfigFor(other.cluster, user);
+    expect(await caller(confined)({ kubeconfig })).toMatch(/^Refusing to connect to .* confined to the sandbox/);
+    expect(
+      await caller(confined)({ kubeconfig: kubeconfigFor(sandbox.cluster, user), proxy: other.cluster.server }),
+    ).toMatch(/^Refusing/);
+    expect([runs(), other.connections()]).toEqual([0, 0]);
+    expect(await caller({ ...confined, PLAYSHIFT_SANDBOX_LOOPBACK: '1' })({ kubeconfig })).toHaveProperty('path');
+  });
+});
+
+describe('a proxy', () => {
+  test('gets its headers, and its tunnels are kept open', async () => {
+    const { cluster, port } = await mirror();
+    const tunnel = await startTunnel(port);
+    onTestFinished(tunnel.close);
+    const args = {
+      kubeconfig: kubeconfigFor(cluster, {}),
+      proxy: tunnel.url,
+      proxy_headers: { proxy_basic_auth: 'me:pw' },
+    };
+    const call = caller();
+    for (const _ of [1, 2, 3, 4]) expect(await call(args)).toHaveProperty('path');
+    expect(await call(args)).not.toHaveProperty('proxy-authorization');
+    expect(tunnel.requests.length).toBeLessThan(3);
+    expect(tunnel.requests[0]).toMatchObject({
+      target: `127.0.0.1:${port}`,
+      headers: { 'proxy-authorization': `Basic ${btoa('me:pw')}` },
+    });
+  });
+
+  test('may speak SOCKS5', async () => {
+    const { cluster, port } = await mirror();
+    const socks = await listen(
+      createSocketServer((socket) => {
+        socket.once('data', () => {
+          socket.write(Buffer.from([5, 0]));
+          socket.once('data', () => {
+            socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+            socket.pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(socket);
+          });
+        });
+      }),
+    );
+    onTestFinished(socks.close);
+    const kubeconfig = kubeconfigFor({ ...cluster, 'proxy-url': `socks5://127.0.0.1:${socks.port}` }, {});
+    expect(await caller()({ kubeconfig })).toMatchObject({ path: expect.any(String) });
+    expect(socks.connections()).toBe(1);
+  });
+
+  test.each([
+    ['https://api.corp.example:6443', '', true],
+    ['https://api.corp.example:6443', 'other.example, .corp.example', false],
+    ['https://api.corp.example:6443', 'corp.example:6443', false],
+    ['https://api.corp.example:6443', 'corp.example:443,orp.example', true],
+    ['https://192.0.2.7', '192.0.2.0/24', false],
+    ['https://192.0.2.7', '198.51.100.0/24', true],
+    ['https://[2001:db8::1]', '2001:db8::/32', false],
+    ['https://api.corp.example', '*', false],
+    ['https://localhost:6443', '', false],
+  ])('from the environment is chosen for %s under NO_PROXY=%s: %s', (server, NO_PROXY, chosen) => {
+    expect(chooseProxy(server, {}, undefined, { HTTPS_PROXY: 'proxy.example:3128', NO_PROXY })?.url).toBe(
+      chosen ? 'http://proxy.example:3128' : undefined,
+    );
+  });
+});
