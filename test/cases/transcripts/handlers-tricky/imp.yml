@@ -1,0 +1,1 @@
+- {name: imp task, debug: {msg: imported}}

@@ -1,0 +1,1 @@
+- {debug: {msg: "{{ outer }} {{ i }} {{ ansible_loop_var }}"}, tags: want}

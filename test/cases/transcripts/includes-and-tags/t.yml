@@ -1,0 +1,2 @@
+- debug: msg=plain
+- {debug: {msg: tagged}, tags: want}

@@ -1,0 +1,2 @@
+- {name: first, debug: {}}
+- debug:

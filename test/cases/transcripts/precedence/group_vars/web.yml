@@ -1,0 +1,1 @@
+g4: play-web

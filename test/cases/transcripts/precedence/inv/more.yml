@@ -1,0 +1,5 @@
+other:
+  hosts:
+    x[a:b]: {k: 1}
+  children:
+    db:

@@ -1,0 +1,1 @@
+fromfile: yes

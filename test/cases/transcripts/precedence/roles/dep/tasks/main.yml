@@ -1,0 +1,1 @@
+- debug: msg="{{ [d, rv, param, dp, entry, role_name, ansible_parent_role_names | default('-')] }}"

@@ -1,0 +1,1 @@
+{rv: dep, dep_v: dep}

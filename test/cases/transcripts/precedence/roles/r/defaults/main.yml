@@ -1,0 +1,1 @@
+{d: r, p1: default}

@@ -1,0 +1,1 @@
+{rv: r, p3: rolevar}

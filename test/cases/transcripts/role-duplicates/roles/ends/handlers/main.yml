@@ -1,0 +1,1 @@
+- {name: h, debug: {msg: "{{ role_name }} {{ w }}"}}

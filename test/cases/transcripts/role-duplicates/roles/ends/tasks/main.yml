@@ -1,0 +1,3 @@
+- debug: msg=before
+- meta: end_role
+- debug: msg=never

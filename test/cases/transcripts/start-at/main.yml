@@ -1,0 +1,7 @@
+- hosts: localhost
+  gather_facts: false
+  tasks: [debug: msg=no]
+- hosts: localhost
+  gather_facts: false
+  roles: [r]
+  tasks: [debug: msg=yes]
