@@ -1,6 +1,7 @@
 import type { Place } from '../../modules/values/place.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { Launcher } from '../execute/launch.ts';
+import type { Inventory } from '../inventory/inventory.ts';
 import type { PlaybookFiles } from '../playbook/files.ts';
 import type { Scope, Task } from '../playbook/model.ts';
 import type { ActionContext } from './action.ts';
@@ -13,6 +14,8 @@ export interface TaskContext extends ActionContext {
   readonly files: PlaybookFiles;
   /** Runs programs under the task's `become` and `environment`. */
   readonly launcher: Launcher;
+  /** Applies a change, now and after each `refresh_inventory`. Both say whether anything changed. */
+  changeInventory(change: (inventory: Inventory) => boolean): boolean;
 }
 
 export type TaskAction = (args: Dict, context: TaskContext) => Dict | Promise<Dict>;

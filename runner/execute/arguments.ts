@@ -8,7 +8,7 @@ import type { Keyword, Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
 
-/** A task's arguments, rendered, on top of its `module_defaults`. An argument that is `omit` falls back to them. */
+/** A task's arguments, rendered, on top of its `module_defaults`.  */
 export async function renderArguments(task: Task, templar: Templar, { collections }: Run): Promise<Dict> {
   const { unrendered = [] } = task.action;
   const templates = task.argumentTemplates.map((value) => ({ value, place: task.place }));
@@ -20,7 +20,8 @@ export async function renderArguments(task: Task, templar: Templar, { collection
   }
   for (const [name, written] of task.args) {
     const argument = typeof name === 'string' && unrendered.includes(name) ? written : await templar.render(written);
-    if (argument !== undefined) args.set(name, argument);
+    if (argument === undefined) args.delete(name);
+    else args.set(name, argument);
   }
   return args;
 }

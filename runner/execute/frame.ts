@@ -6,8 +6,7 @@ export interface Frame {
   readonly batch: Batch;
   /** A `rescue` would take a failure here. */
   readonly rescuable: boolean;
-  /** A `rescue` or `always` follows, so a host that fails here is not yet out of the play. */
-  readonly guarded: boolean;
+
   /** In an `always` section or forced handlers, which run even after a fatal error. */
   readonly finishing: boolean;
   readonly role: RoleProgress | undefined;

@@ -7,13 +7,13 @@ import type { Batch } from './batch.ts';
 import type { Frame } from './frame.ts';
 import { displayName } from './names.ts';
 
-/** Marks the handlers that answer to a name: the last one called so, and all that listen to it. */
+/** Marks the handlers that answer to a name: the one called so, and all that listen to it. */
 export async function notify(name: string, host: string, place: Place | undefined, batch: Batch): Promise<void> {
   const { play, run } = batch;
   const known: string[] = [];
   const chosen = new Map<string | Task, Task>();
   let named = false;
-  for (const handler of play.handlers.toReversed()) {
+  for (const handler of byPrecedence(play.handlers)) {
     const written = handler.source.get('name') ?? '';
     const own =
       typeof written === 'string'
@@ -47,4 +47,12 @@ export async function flushHandlers(hosts: readonly string[], frame: Frame): Pro
     for (const host of await frame.runSteps([handler], due, { ...frame, role: undefined })) failed.add(host);
   }
   return failed;
+}
+
+/** Among handlers of one name, the latest file wins, and within a file the first. */
+function byPrecedence(handlers: readonly Task[]): Task[] {
+  const files = handlers.map(({ scope }) => scope.files.at(-1));
+  const rank = new Map(files.map((file, index) => [file, index]));
+  const rankOf = ({ scope }: Task): number => rank.get(scope.files.at(-1)) ?? 0;
+  return handlers.toSorted((a, b) => rankOf(b) - rankOf(a));
 }

@@ -60,6 +60,10 @@ export async function prepareInvocation(
     const context: TaskContext = {
       ...call,
       ...{ task, host, templar, files, prompt, warn, launcher, verbosity: settings.verbosity },
+      changeInventory: (change) => {
+        run.inventoryChanges.push(change);
+        return change(run.variables.inventory);
+      },
       runModule: async (name, moduleArgs) => {
         if (detached && !checkMode && name === task.action.name)
           return startJob(launcher.standalone(name, moduleArgs), asyncSeconds, context);

@@ -4,6 +4,7 @@ import { splitLines, str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
+import { chooseAction, TEMPLATED_ACTION } from '../playbook/task.ts';
 import type { Templar } from '../template/templar.ts';
 import { TemplateText } from '../template/text.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
@@ -44,12 +45,14 @@ export async function runItem(
     delegate = (await renderText(keywords.get('delegate_to'), templar)) || undefined;
     const target =
       delegate === undefined ? templar : await run.variables.templarFor(batch.subject(task.scope, delegate));
-    const refusal = task.action.needsConnection && (await remoteHostProblem(delegate ?? host, target));
+    const chosen = task.action === TEMPLATED_ACTION ? await chooseAction(task, templar, batch.loader) : task;
+    const refusal = chosen.action.needsConnection && (await remoteHostProblem(delegate ?? host, target));
     if (refusal) return finish({ result: dictOf({ changed: false, msg: refusal, unreachable: true }) });
-    const args = await renderArguments(task, templar, run);
-    const invocation = await prepareInvocation(assignment, { templar, target, noLog, inLoop });
+    const args = await renderArguments(chosen, templar, run);
+    const invocation = await prepareInvocation({ ...assignment, task: chosen }, { templar, target, noLog, inLoop });
     return finish({
       ...(await attempts(assignment, invocation, args, templarWith, pending)),
+      module: chosen.action.name,
       showDiff: invocation.diffMode,
     });
   } catch (error) {
@@ -91,9 +94,16 @@ async function attempts(
       for (const [name, value] of facts) pending.set(name, value);
     // A template may keep what it has read, so each sees a result of its own.
     const judge = (): Templar => (register ? templarWith(new Map([[register, new Map(result)]])) : templarWith());
-    if (!isSet(result, 'skipped')) await overrule(result, source, judge);
+    let done: boolean;
+    try {
+      if (!isSet(result, 'skipped')) await overrule(result, source, judge);
+      done = retries <= 0 || (until.length > 0 ? !(await firstFalse(until, judge())) : !isSet(result, 'failed'));
+    } catch (error) {
+      // The module has run, so what it did stays in the result.
+      const { problem } = failureOf(error, task);
+      return { result: result.set('failed', true).set('msg', problem.message), templar: judge(), hints, problem };
+    }
     const templar = judge();
-    const done = retries <= 0 || (until.length > 0 ? !(await firstFalse(until, templar)) : !isSet(result, 'failed'));
     if (done || attempt > retries) {
       if (!done) result.set('attempts', retries).set('failed', true);
       return { result, templar, hints, problem: problemOf(result, task, done) };

@@ -10,6 +10,8 @@ export interface Outcome {
   readonly templar: Templar;
   readonly noLog: boolean;
   readonly seconds: number;
+  /** The module that ran. */
+  readonly module?: string | undefined;
   readonly delegate?: string | undefined;
   /** The `_ansible_*` keys of the result, which only the runner reads. */
   readonly hints?: Dict | undefined;

@@ -21,13 +21,13 @@ const ORDERS: Readonly<Record<string, (hosts: string[]) => string[]>> = {
       .map(({ host }) => host),
 };
 
-/** The hosts of a play within --limit, in the play's `order`. */
+/** The hosts of a play within --limit: as matched, and in the play's `order`. */
 export async function selectHosts(
   play: Play,
   templar: Templar,
   run: Run,
   quiet = false,
-): Promise<{ patterns: string[]; hosts: string[] }> {
+): Promise<{ patterns: string[]; hosts: string[]; ordered: string[] }> {
   const patterns = await renderNames(play.source.get('hosts'), templar);
   const limit = limitOf(run);
   const matched = match(
@@ -40,7 +40,8 @@ export async function selectHosts(
   const arrange = Object.hasOwn(ORDERS, order) ? ORDERS[order] : undefined;
   if (!arrange)
     throw new InputError(`order must be one of: ${Object.keys(ORDERS).join(', ')}, got: ${order}`, keyword?.place);
-  return { patterns, hosts: arrange(limit ? matched.filter((host) => limit.has(host)) : matched) };
+  const hosts = limit ? matched.filter((host) => limit.has(host)) : matched;
+  return { patterns, hosts, ordered: arrange(hosts) };
 }
 
 /** The task that the play starts with to gather facts, if it does. */

@@ -16,10 +16,10 @@ import { topFrame } from './steps.ts';
 export async function runPlay(play: Play, run: Run): Promise<'stop' | 'go on'> {
   await askVariables(play, run);
   const templar = await run.staticTemplar(play, play.scope);
-  const { patterns, hosts } = await selectHosts(play, templar, run);
+  const { patterns, hosts, ordered } = await selectHosts(play, templar, run);
   const name = (await displayName(play.source.get('name'), templar)) || patterns.join(',');
   if (hosts.length === 0) run.emit({ type: 'play', name, hosts });
-  for (const members of await batchesOf(hosts, play, templar)) {
+  for (const members of await batchesOf(ordered, play, templar)) {
     const live = members.filter((host) => !run.lost.has(host));
     run.emit({ type: 'play', name, hosts: members });
     const batch = new Batch(run, play, name, hosts, live);

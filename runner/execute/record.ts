@@ -1,8 +1,6 @@
-import { equals } from '../../modules/values/equality.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
-import type { Inventory } from '../inventory/inventory.ts';
-import { asList } from '../playbook/keywords.ts';
+
 import type { Assignment } from './assignment.ts';
 import type { Frame } from './frame.ts';
 import { notify } from './handlers.ts';
@@ -27,12 +25,10 @@ export async function record(
   const assign = (name: Value, value: Value): void => {
     for (const sharer of sharers) variables.state(sharer).assigned.set(name, value);
   };
-  let status = statusOf(result);
+  const status = statusOf(result);
   if (status === 'ok' || status === 'changed') {
     for (const part of outcome.items ?? [outcome])
       if (!isSet(part.result, 'skipped')) await applyEffects(part, assignment, sharers);
-    if (outcome.items?.some((item) => isSet(item.result, 'changed'))) result.set('changed', true);
-    status = statusOf(result);
   }
   const register = task.source.get('register');
   if (register) assign(register, result);
@@ -54,8 +50,8 @@ export async function record(
     assign('ansible_failed_result', result);
   }
   if (status === 'unreachable' && !ignored) lost.set(host, status);
-  emit({ ...eventFor(outcome, info, host), handled });
   if (status === 'changed') await notifyHandlers(outcome, assignment);
+  emit({ ...eventFor(outcome, info, host), handled });
   if (status === 'failed' && !ignored) return 'failed';
   return isTrouble || status === 'skipped' ? 'other' : 'passed';
 }
@@ -70,12 +66,12 @@ async function notifyHandlers(outcome: Outcome, { task, host, batch }: Assignmen
   for (const name of names) await notify(name, host, keyword.place, batch);
 }
 
-/** Only the action itself may add a host or a statistic: the same keys in another module's result are plain data. */
+/** Only the action itself may set a variable or a statistic: the same keys in another module's result are plain data. */
 async function applyEffects(outcome: Outcome, assignment: Assignment, sharers: readonly string[]): Promise<void> {
   const { result, hints, delegate, templar } = outcome;
-  const { task, host, batch } = assignment;
-  const { variables, stats, inventoryChanges } = batch.run;
-  const { name } = task.action;
+  const { task, batch } = assignment;
+  const { variables, stats } = batch.run;
+  const name = outcome.module;
   const facts = result.get('ansible_facts');
   if (isDict(facts)) {
     const delegated =
@@ -92,35 +88,7 @@ async function applyEffects(outcome: Outcome, assignment: Assignment, sharers: r
     const order = dictAt(result, 'ansible_stats');
     for (const owner of isSet(order, 'per_host') ? sharers : ['_run'])
       stats.store(owner, dictAt(order, 'data'), isSet(order, 'aggregate'));
-  } else if (name === 'add_host' || name === 'group_by') {
-    const change = (inventory: Inventory): boolean =>
-      name === 'add_host' ? addHost(inventory, dictAt(result, 'add_host')) : addToGroup(inventory, host, result);
-    inventoryChanges.push(change);
-    if (change(variables.inventory) && !task.source.has('changed_when')) result.set('changed', true);
   }
-}
-
-function addHost(inventory: Inventory, order: Dict): boolean {
-  const name = str(order.get('host_name') ?? '');
-  const vars = dictAt(order, 'host_vars');
-  const groups = asList(order.get('groups')).map(str);
-  const known = inventory.hosts.get(name);
-  const isSame =
-    known !== undefined &&
-    groups.every((group) => group === 'all' || inventory.groups.get(group)?.hosts.has(known)) &&
-    [...vars].every(([key, value]) => known.vars.has(key) && equals(known.vars.get(key) ?? null, value));
-  for (const group of ['all', ...groups]) inventory.addHost(name, group, vars);
-  return !isSame;
-}
-
-function addToGroup(inventory: Inventory, name: string, order: Dict): boolean {
-  const group = inventory.group(str(order.get('add_group') ?? ''));
-  const host = inventory.find(name);
-  const size = (): number => group.hosts.size + group.parents.size;
-  const before = size();
-  for (const parent of asList(order.get('parent_groups'))) inventory.addChild(str(parent), group.name);
-  if (host) inventory.join(host, group.name);
-  return size() !== before;
 }
 
 function dictAt(parent: Dict, key: string): Dict {

@@ -24,7 +24,7 @@ export async function runPlaybook(options: RunOptions): Promise<RunOutcome> {
     const place = error instanceof InputError && !interrupted ? error.place : undefined;
     options.onEvent?.({ type: 'error', message: messageOf(interrupted ? options.signal?.reason : error), place });
     exitCode = interrupted ? EXIT.interrupted : error instanceof PlaybookError ? EXIT.badPlaybook : EXIT.error;
-    if (run && (interrupted || run.stats.hosts.size > 0)) recap(run);
+    if (run && interrupted) recap(run);
   } finally {
     await session.close();
   }

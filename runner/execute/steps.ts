@@ -6,7 +6,7 @@ import { isWanted } from './selection.ts';
 import { runTask } from './task.ts';
 
 export function topFrame(batch: Batch): Frame {
-  return { batch, rescuable: false, guarded: false, finishing: false, role: undefined, runSteps };
+  return { batch, rescuable: false, finishing: false, role: undefined, runSteps };
 }
 
 /** Each step finishes on every host before the next starts. */
@@ -31,7 +31,7 @@ async function runSteps(steps: readonly Step[], hosts: readonly string[], frame:
     }
     for (const host of newlyFailed) {
       failed.add(host);
-      if (!frame.guarded && !lost.has(host)) lost.set(host, 'failed');
+      if (!frame.rescuable && !lost.has(host)) lost.set(host, 'failed');
     }
     const share = (batch.maxFailPercentage ?? 100) / 100;
     if (share < 1 && batch.hosts.filter((host) => lost.has(host)).length > share * batch.hosts.length)
@@ -45,17 +45,12 @@ async function runBlock(
   hosts: readonly string[],
   frame: Frame,
 ): Promise<Set<string>> {
-  const afterBlock = { ...frame, guarded: frame.guarded || always.length > 0 };
-  let failed = await runSteps(
-    block,
-    hosts,
-    rescue.length > 0 ? { ...frame, rescuable: true, guarded: true } : afterBlock,
-  );
+  let failed = await runSteps(block, hosts, rescue.length > 0 ? { ...frame, rescuable: true } : frame);
   if (rescue.length > 0 && failed.size > 0) {
     failed = await runSteps(
       rescue,
       hosts.filter((host) => failed.has(host)),
-      afterBlock,
+      frame,
     );
   }
   for (const host of await runSteps(always, hosts, { ...frame, finishing: true })) failed.add(host);
@@ -68,11 +63,11 @@ async function runRole(
   frame: Frame,
 ): Promise<Set<string>> {
   const { completedRoles } = frame.batch;
-  const completed = (role.identity !== undefined && completedRoles.get(role.identity)) || new Set<string>();
-  if (role.identity !== undefined) completedRoles.set(role.identity, completed);
+  const completed = completedRoles.get(role.identity) ?? new Set<string>();
+  completedRoles.set(role.identity, completed);
   const failed = await runSteps(dependencies, hosts, frame);
   const progress = { touched: new Set<string>(), ended: new Set<string>() };
-  const pending = hosts.filter((host) => !failed.has(host) && !completed.has(host));
+  const pending = hosts.filter((host) => !failed.has(host) && (role.allowDuplicates || !completed.has(host)));
   for (const host of await runSteps(steps, pending, { ...frame, role: progress })) failed.add(host);
   for (const host of progress.touched) if (!failed.has(host)) completed.add(host);
   return failed;

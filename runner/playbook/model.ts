@@ -75,8 +75,9 @@ export interface RoleUse {
   /** `vars:` where it is used. */
   readonly entryVars: Dict;
   readonly params: Dict;
-  /** Uses with one identity run once on a host. Absent where duplicates are allowed. */
-  readonly identity: string | undefined;
+  /** Uses with one identity run once on a host, unless duplicates are allowed. */
+  readonly identity: string;
+  readonly allowDuplicates: boolean;
 }
 
 /** The part of a play that loading its tasks reads and adds to. */

@@ -71,7 +71,8 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
     vars: variables('vars'),
     entryVars: request.entryVars ?? new Map(),
     params: request.params ?? new Map(),
-    identity: allowDuplicates ? undefined : `${found.path} ${JSON.stringify(from)} ${repr(request.identity)}`,
+    allowDuplicates: allowDuplicates ?? false,
+    identity: `${found.path} ${JSON.stringify(from)} ${repr(request.identity)}`,
   };
   const collections = [...(found.collection ? [found.collection] : []), ...asList(meta.get('collections')).map(str)];
   const scope: Scope = { ...outer, role, collections: collections.length > 0 ? collections : outer.collections };

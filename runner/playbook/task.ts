@@ -3,6 +3,8 @@ import { messageOf, type Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { placeOf, placeOfKey, placeOfValue } from '../../modules/values/yaml/places.ts';
+import type { ResolvedAction } from '../actions/resolved.ts';
+import type { Templar } from '../template/templar.ts';
 import { authored, TemplateText } from '../template/text.ts';
 import { variableNameProblem } from '../variables/names.ts';
 import type { LoadContext } from './context.ts';
@@ -19,10 +21,24 @@ const TAKES_FREE_TEXT = new Set([
 ]);
 
 /** One task: its module, however it was named, and its arguments, however they were written. */
-export async function loadTask(source: Dict, outer: Scope, context: LoadContext): Promise<Task> {
-  const { key, written, given } = findAction(source, context);
+export async function loadTask(source: Dict, outer: Scope, context: LoadContext, chosen?: string): Promise<Task> {
+  const { key, given, ...found } = findAction(source, context);
+  const written = chosen ?? found.written;
   let scope = extendScope(outer, source);
   if (key === 'local_action') scope = extendScope(scope, new Map([['delegate_to', 'localhost']]));
+  if (chosen === undefined && written.startsWith('{{')) {
+    return {
+      kind: 'task',
+      source,
+      place: placeOf(source),
+      written,
+      action: TEMPLATED_ACTION,
+      scope,
+      outer,
+      args: new Map(),
+      argumentTemplates: [],
+    };
+  }
   const action = await context.actions.resolve(written, scope, placeOfKey(source, key));
   checkShape(source, key, action.name, outer, context);
 
@@ -41,6 +57,23 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext)
     args: new Map([...(isDict(extra) ? extra : []), ...own.args]),
     argumentTemplates: [...(isDict(extra) ? [] : [extra]), ...own.templates],
   };
+}
+
+/** Stands for `action: "{{ name }} ..."` until the task runs. */
+export const TEMPLATED_ACTION: ResolvedAction = {
+  name: 'templated',
+  names: [],
+  family: 'action',
+  needsConnection: false,
+  run: () => Promise.reject(new Error('the module was not chosen')),
+};
+
+/** The task with the module that its template names on this host. */
+export async function chooseAction(task: Task, templar: Templar, context: LoadContext): Promise<Task> {
+  const name = str((await templar.render(authored(task.written, task.place))) ?? '');
+  const chosen = await loadTask(task.source, task.outer, context, name);
+  if (!/^(meta|(include|import)_(tasks|role))$/.test(chosen.action.name)) return chosen;
+  throw new PlaybookError(`${name} cannot be chosen by a template`, task.place);
 }
 
 function findAction(source: Dict, context: LoadContext): { key: string; written: string; given: Value } {

@@ -16,8 +16,11 @@ export async function transcriptOf(source, folder, [program, ...words]) {
     // The wording of errors is playshift's own.
     .replace(/^\[ERROR\][\s\S]*?(?=^(fatal|failed):)/gm, '')
     .replace(/^((?:fatal|failed): .*?) => \{(?:\n[\s\S]*?^\}|.*)$/gm, '$1')
-    .replace(/^(ASYNC .*|FAILED - RETRYING: .*async_status.*)$/gm, '')
+    .replace(/^(ASYNC .*|NO MORE HOSTS.*|FAILED - RETRYING: .*async_status.*)$/gm, '')
     .replace(/ \*+$| +$/gm, '')
     .split('\n');
-  return `${lines.filter(Boolean).join('\n')}\nexit ${exitCode}\n`;
+  return `${lines
+    .filter(Boolean)
+    .join('\n')
+    .replace(/(TASK \[meta\]\n)+/g, '$1')}\nexit ${exitCode}\n`;
 }

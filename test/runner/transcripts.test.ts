@@ -10,5 +10,7 @@ const CASES = join(ROOT, 'test/cases/transcripts');
 test.each(readdirSync(CASES))('%s runs as under Ansible', async (name) => {
   const [source, expected] = [join(CASES, name), join(CASES, name, 'expected.txt')];
   if (process.env.RECORD) writeFileSync(expected, await transcriptOf(source, scratch(), ['ansible-playbook']));
-  expect(await transcriptOf(source, scratch(), [process.execPath, PLAYSHIFT, 'run'])).toBe(readFileSync(expected, 'utf8'));
+  expect(await transcriptOf(source, scratch(), [process.execPath, PLAYSHIFT, 'run'])).toBe(
+    readFileSync(expected, 'utf8'),
+  );
 });

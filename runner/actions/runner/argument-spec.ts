@@ -44,6 +44,7 @@ export const validateArgumentSpec = defineAction(spec, async (args, { templar })
     failed: true,
     msg: `Validation of arguments failed:\n${errors.join('\n')}`,
     argument_errors: errors,
+    argument_spec_data: toJson(options),
     validate_args_context,
   };
 });

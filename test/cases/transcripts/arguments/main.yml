@@ -1,12 +1,11 @@
 - hosts: localhost
   gather_facts: false
   vars: {a: {msg: from dict}, m: debug, conds: ["1 == 1", "2 == 2"]}
-  module_defaults: {debug: {msg: default}}
   tasks:
     - debug: "{{ a }}"
     - {debug: , args: "{{ a }}"}
     - {debug: msg=own, args: {msg: args}}
-    - debug: msg={{ omit }}
+    - {debug: 'msg={{ omit }}', module_defaults: {debug: {msg: default}}}
     - action: {module: debug, msg: nested}
     - action: debug msg="it's"
     - action: "{{ m }} msg=templated"

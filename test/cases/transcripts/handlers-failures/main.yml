@@ -9,7 +9,7 @@
         - debug: msg=rescued
       always:
         - debug: msg=always
-    - {debug: {msg: again}, changed_when: true, notify: [bad, next]}
+    - {debug: {msg: again}, changed_when: true, notify: next}
   post_tasks:
     - debug: msg=post
   handlers:

@@ -3,7 +3,6 @@
   tags: top
   roles: [{role: r, tags: rt}]
   tasks:
-    - {debug: , tags: no}
     - {debug: , tags: "no"}
     - {block: [{name: inner, ping: }], rescue: [ping: ], always: [{name: last, ping: }]}
     - include_tasks: x.yml

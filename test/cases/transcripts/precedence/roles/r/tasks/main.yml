@@ -1,2 +1,2 @@
 - set_fact: {param: fact, entry2: fact}
-- debug: msg="{{ [d, dep_d, rv, dep_v, p3, entry, param, dp | default('-'), ansible_search_path | map('basename') | unique] }}"
+- debug: msg="{{ [d, dep_d, rv, dep_v, p3, entry, param, dp | default('-'), ansible_search_path[:2] | map('basename')] }}"
