@@ -1,7 +1,8 @@
-import { accessSync, constants, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
+import { findProgram } from '../../modules/sdk/process/find-program.ts';
 import { Workspace } from './workspace.ts';
 
 const KUBERNETES_VERSION = '1.34';
@@ -53,19 +54,6 @@ function findBinaries(folders: readonly (string | undefined)[]): Binaries | unde
   const apiServer = findProgram('kube-apiserver', folders);
   const controllerManager = findProgram('kube-controller-manager', folders);
   return etcd && apiServer && controllerManager ? { etcd, apiServer, controllerManager } : undefined;
-}
-
-function findProgram(name: string, folders: readonly (string | undefined)[]): string | undefined {
-  return folders.flatMap((folder) => (folder ? [resolve(folder, name)] : [])).find(isProgram);
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** Installs beside `prefix` and renames, so that an interrupted or simultaneous installation is never half seen. */

@@ -1,17 +1,20 @@
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describePlace, InputError } from '../../../modules/values/place.ts';
 import { loadFixtures } from '../../fixture/load.ts';
 import { runSuite, type Verdict } from '../../fixture/suite.ts';
+import { junitXml } from '../../report/junit-xml.ts';
 import type { Command } from '../command.ts';
 import { interruptibly } from '../interruption.ts';
 
 const command: Command = {
   flags: {
     record: { type: 'boolean', describe: "Write each fixture's result into its expect.result" },
+    junit: { type: 'string', describe: 'Write a JUnit report to this file' },
     standalone: { type: 'boolean', describe: 'Run each module as the standalone file that Ansible would run' },
   },
   words: [1, Number.POSITIVE_INFINITY],
-  run: ({ words, flag }) =>
+  run: ({ words, flag, text }) =>
     interruptibly(async (signal) => {
       const fixtures = loadFixtures(words);
       if (fixtures.length === 0) throw new InputError(`found no fixtures in ${words.join(', ')}`);
@@ -19,6 +22,8 @@ const command: Command = {
       const verdicts = await runSuite(fixtures, { record: flag('record'), standalone, signal, onVerdict: print });
       const failed = verdicts.filter(({ misses }) => misses.length > 0).length;
       process.stdout.write(`\n${verdicts.length - failed} passed, ${failed} failed\n`);
+      const report = text('junit');
+      if (report) writeReport(report, verdicts);
       return failed > 0 ? 1 : 0;
     }),
 };
@@ -29,4 +34,15 @@ function print({ fixture, misses, recorded }: Verdict): void {
   const heading = `${misses.length > 0 ? 'FAIL' : 'ok  '} ${describePlace(fixture.place)} ${fixture.name}`;
   const details = misses.map((miss) => `${miss.replace(/^/gm, '     ')}\n`);
   process.stdout.write(`${heading}${recorded ? ' (recorded)' : ''}\n${details.join('')}`);
+}
+
+function writeReport(path: string, verdicts: readonly Verdict[]): void {
+  const suites = [...new Set(verdicts.map(({ fixture }) => fixture.file))].map((file) => ({
+    name: file,
+    cases: verdicts
+      .filter(({ fixture }) => fixture.file === file)
+      .map(({ fixture, seconds, misses }) => ({ name: fixture.name, classname: file, seconds, failure: misses.join('\n') || undefined })),
+  }));
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, junitXml(suites));
 }
