@@ -11,7 +11,12 @@ test.each([
   ['a finished pod', { ...SCRATCH, status: { phase: 'Succeeded' } }, {}, 'removed'],
   ['a mirror pod', { metadata: { annotations: { 'kubernetes.io/config.mirror': 'a' } } }, {}, 'left'],
   ["a DaemonSet's pod", owned('DaemonSet'), { force: true }, 'refused'],
-  ["an ignored DaemonSet's pod with local data", { ...owned('DaemonSet'), ...SCRATCH }, { ignore_daemonsets: true }, 'left'],
+  [
+    "an ignored DaemonSet's pod with local data",
+    { ...owned('DaemonSet'), ...SCRATCH },
+    { ignore_daemonsets: true },
+    'left',
+  ],
   ['local data', { ...owned('Job'), ...SCRATCH }, { force: true }, 'refused'],
   ['local data that may go', { ...owned('Job'), ...SCRATCH }, { delete_emptydir_data: true }, 'removed'],
 ])('%s', (_name, pod, permissions, fate) => {

@@ -8,7 +8,11 @@ const ECHO = '#!/bin/sh\necho "$0 $* $A"\n';
 
 function lookUp(files, named) {
   const folder = scratch(files);
-  const surroundings = { env: { PATH: join(folder, 'bin') }, baseDirectory: folder, signal: new AbortController().signal };
+  const surroundings = {
+    env: { PATH: join(folder, 'bin') },
+    baseDirectory: folder,
+    signal: new AbortController().signal,
+  };
   return kustomize([], toDict(named), { surroundings });
 }
 
@@ -16,7 +20,11 @@ test.each([
   [{ 'bin/kubectl': ECHO, 'bin/kustomize': ECHO }, {}, 'bin/kustomize build . \n'],
   [{ 'bin/kubectl': ECHO }, { dir: 'a b', enable_helm: 'yes' }, 'bin/kubectl kustomize a b --enable-helm \n'],
   [{ 'opt/kubectl': ECHO }, { opt_dirs: ['opt'], environment: 'B=1 A="x=y z"' }, 'opt/kubectl kustomize . x=y z\n'],
-  [{ 'kustomize-5': ECHO }, { binary_path: './kustomize-5', dir: '-o', environment: { A: 1 } }, 'kustomize-5 build ./-o 1\n'],
+  [
+    { 'kustomize-5': ECHO },
+    { binary_path: './kustomize-5', dir: '-o', environment: { A: 1 } },
+    'kustomize-5 build ./-o 1\n',
+  ],
 ])('the tool and its arguments: %#', async (files, named, ending) => {
   expect(await lookUp(files, named)).toEqual([expect.stringContaining(ending)]);
 });

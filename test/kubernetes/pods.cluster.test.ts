@@ -3,9 +3,8 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { catalog } from '#generated/catalog.js';
-import { runModule } from '../../modules/sdk/run.ts';
 import { Session } from '../../modules/sdk/session.ts';
-import { toDict, toJson } from '../../modules/values/json.ts';
+import { callModule } from '../support/call.ts';
 import { api, cluster, eventually, freshNamespace } from '../support/cluster.ts';
 import { startKubelet } from '../support/kubelet.ts';
 import { scratch, standalone } from '../support/playshift.ts';
@@ -13,15 +12,17 @@ import { scratch, standalone } from '../support/playshift.ts';
 async function call(name, args, more = {}) {
   const session = new Session();
   const module = await catalog.find((entry) => entry.name === name).load();
-  const context = { name, env: process.env, signal: new AbortController().signal, session, checkMode: false, ...more };
-  return toJson(await runModule(module, toDict(args), context).finally(() => session.close()));
+  return callModule(module, args, { env: process.env, session, ...more }).finally(() => session.close());
 }
 
 /** The pod `web`, with the containers `a` and `b`, on a node whose stand-in runs commands. `inside` is a's folder. */
 async function runningPod({ local = {}, remote = {} } = {}) {
   const namespace = await freshNamespace();
   const cwd = scratch(local);
-  const root = scratch({ 'web/a/.keep': '', ...Object.fromEntries(Object.entries(remote).map(([name, text]) => [`web/a/${name}`, text])) });
+  const root = scratch({
+    'web/a/.keep': '',
+    ...Object.fromEntries(Object.entries(remote).map(([name, text]) => [`web/a/${name}`, text])),
+  });
   const log = (pod, container, query) => `${pod}/${container} é ${query}\n`;
   const kubelet = await startKubelet({ kubeconfig: cluster().kubeconfig, root, log });
   // The taint and the deletion keep other tests' DaemonSets from counting on this node.
@@ -41,7 +42,10 @@ const read = (...path) => fs.readFileSync(join(...path), 'utf8');
 
 describe('k8s_log', () => {
   test.each([
-    [{ name: 'web', container: 'b', tail_lines: 0, since_seconds: 5, previous: true }, 'web/b é previous=true&sinceSeconds=5&tailLines=0\n'],
+    [
+      { name: 'web', container: 'b', tail_lines: 0, since_seconds: 5, previous: true },
+      'web/b é previous=true&sinceSeconds=5&tailLines=0\n',
+    ],
     [{ label_selectors: ['app=web'], all_containers: true }, 'web/a é \nweb/b é \n'],
     [{ kind: 'Service', name: 'front', container: 'a' }, 'web/a é \n'],
   ])('%j', async (args, log) => {
@@ -74,7 +78,9 @@ describe('k8s_exec', () => {
 
   test('check mode runs nothing', async () => {
     const { run, kubelet } = await runningPod();
-    expect(await run('k8s_exec', { pod: 'web', command: 'true' }, { checkMode: true })).toMatchObject({ skipped: true });
+    expect(await run('k8s_exec', { pod: 'web', command: 'true' }, { checkMode: true })).toMatchObject({
+      skipped: true,
+    });
     expect(kubelet.commands).toEqual([]);
   });
 
@@ -110,7 +116,8 @@ describe('k8s_cp', () => {
       const sides = [TREE, { 'into/other': '' }];
       const [local, remote] = state === 'to_pod' ? sides : sides.reverse();
       const { cp, cwd, inside } = await runningPod({ local, remote });
-      const [local_path, remote_path, to] = state === 'to_pod' ? [source, destination, inside] : [destination, source, cwd];
+      const [local_path, remote_path, to] =
+        state === 'to_pod' ? [source, destination, inside] : [destination, source, cwd];
       const args = { state, local_path, remote_path };
       const before = listing(to);
       expect(await cp(args, { checkMode: true })).toMatchObject({ changed: true });
@@ -141,7 +148,10 @@ describe('k8s_cp', () => {
     fs.chmodSync(join(cwd, 'd/a'), 0o776);
     expect(await cp({ ...args, no_preserve: true })).toMatchObject({ changed: false });
     expect(await cp(args)).toMatchObject({ changed: true });
-    expect([fs.statSync(join(inside, 'd/a')).mode & 0o777, fs.readlinkSync(join(inside, 'd/link'))]).toEqual([0o776, 'a']);
+    expect([fs.statSync(join(inside, 'd/a')).mode & 0o777, fs.readlinkSync(join(inside, 'd/link'))]).toEqual([
+      0o776,
+      'a',
+    ]);
     const { warnings } = await cp({ state: 'from_pod', remote_path: 'd', local_path: 'back' });
     expect([warnings, listing(join(cwd, 'back'))]).toEqual([[expect.stringContaining('d/link')], ['a']]);
   });
@@ -180,7 +190,10 @@ describe('k8s_rollback', () => {
         expect(status.observedGeneration).toBe(metadata.generation);
       });
     for (const name of ['other', 'web']) {
-      await api('POST', collection, { metadata: { name }, spec: { selector: { matchLabels: { name } }, template: template(name, 'v1') } });
+      await api('POST', collection, {
+        metadata: { name },
+        spec: { selector: { matchLabels: { name } }, template: template(name, 'v1') },
+      });
       for (const version of ['v2', 'v3']) {
         await recorded(name);
         await api('PATCH', `${collection}/${name}`, { spec: { template: template(name, version) } });
@@ -190,7 +203,10 @@ describe('k8s_rollback', () => {
     const seen = [];
     for (const checkMode of [true, false, false]) {
       await recorded('web');
-      expect(await call('k8s_rollback', args, { checkMode })).toMatchObject({ changed: true, rollback_info: [{ method: 'patch' }] });
+      expect(await call('k8s_rollback', args, { checkMode })).toMatchObject({
+        changed: true,
+        rollback_info: [{ method: 'patch' }],
+      });
       seen.push(await image('web'));
     }
     expect([...seen, await image('other')]).toEqual(['v3', 'v2', 'v3', 'v3']);

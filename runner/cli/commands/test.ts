@@ -41,7 +41,12 @@ function writeReport(path: string, verdicts: readonly Verdict[]): void {
     name: file,
     cases: verdicts
       .filter(({ fixture }) => fixture.file === file)
-      .map(({ fixture, seconds, misses }) => ({ name: fixture.name, classname: file, seconds, failure: misses.join('\n') || undefined })),
+      .map(({ fixture, seconds, misses }) => ({
+        name: fixture.name,
+        classname: file,
+        seconds,
+        failure: misses.join('\n') || undefined,
+      })),
   }));
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, junitXml(suites));

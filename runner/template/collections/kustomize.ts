@@ -18,14 +18,18 @@ export const kustomize: Lookup = async (terms, named, { surroundings }) => {
   if (terms.length > 0) warn('The kustomize lookup ignores its terms: name the folder with dir=');
   const extra = [options.opt_dirs ?? []].flat().map((folder) => resolve(cwd, str(folder)));
   const folders = [...extra, ...(env.PATH?.split(delimiter) ?? [])];
-  const program = options.binary_path ? str(options.binary_path) : (findProgram('kustomize', folders) ?? findProgram('kubectl', folders));
+  const program = options.binary_path
+    ? str(options.binary_path)
+    : (findProgram('kustomize', folders) ?? findProgram('kubectl', folders));
   if (!program) throw new InputError("Failed to find required executable 'kubectl' and 'kustomize' in paths");
   const folder = str(options.dir ?? '.').replace(/^-/, './-');
   const verb = basename(program).includes('kustomize') ? 'build' : 'kustomize';
   const argv = [program, verb, folder, ...(flagOption(options.enable_helm) ? ['--enable-helm'] : [])];
-  const { rc, stdout, stderr } = await runProcess(argv, { env: { ...env, ...variables(options.environment) }, cwd, signal }).catch(
-    (error: unknown) => Promise.reject(new InputError(`could not run ${program}: ${messageOf(error)}`)),
-  );
+  const { rc, stdout, stderr } = await runProcess(argv, {
+    env: { ...env, ...variables(options.environment) },
+    cwd,
+    signal,
+  }).catch((error: unknown) => Promise.reject(new InputError(`could not run ${program}: ${messageOf(error)}`)));
   if (rc !== 0) throw new InputError(`kustomize command failed. exit code: ${rc}, error: ${stderr.trim()}`);
   if (stderr.trim()) warn(`kustomize: ${stderr.trim()}`);
   return [stdout];
