@@ -12,7 +12,7 @@ process.env.TZ = 'UTC';
 chai.config.truncateThreshold = 0;
 
 // Each case holds what ansible-core 2.20 gave: for a `set_fact` value, a `when`, or a template file's body.
-describe.each(['templating'])('%s', (name) => {
+describe.each(['templating', 'filters', 'lookups', 'json-query', 'addresses'])('%s', (name) => {
   const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
 
   test.for(cases)('$id', async (given) => {
@@ -23,8 +23,9 @@ describe.each(['templating'])('%s', (name) => {
   });
 });
 
-async function evaluate({ template, when, body, vars, files, env }) {
-  const folder = files || body ? scratch({ ...files, 'templates/body.j2': body ?? '' }) : undefined;
+async function evaluate({ topic, template, when, body, vars, files, env }) {
+  const folder =
+    files || body || topic.startsWith('lookup') ? scratch({ ...files, 'templates/body.j2': body ?? '' }) : undefined;
   const templar = templarWith(vars, { folder, env: { ...process.env, ...env } }).with({
     inventory_hostname: 'localhost',
     playbook_dir: folder ?? '',

@@ -29,6 +29,22 @@ export function dumpYaml(value: Value, style: YamlStyle = {}): string {
   return new Emitter(style).document(value);
 }
 
+/** Text that is written as a block after a tag, as a `!vault` value is. */
+export class TaggedBlock extends PythonObject {
+  readonly typeName = 'str';
+
+  constructor(
+    readonly tag: string,
+    private readonly text: string,
+  ) {
+    super();
+  }
+
+  toString(): string {
+    return this.text;
+  }
+}
+
 /** The text of anything but a list or dict, before quoting. */
 export function scalarText(value: Exclude<Value, Dict | Value[]>): string {
   if (!(value instanceof Float)) return String(value);
@@ -84,8 +100,9 @@ class Emitter {
     const text = scalarText(value);
     const isText = typeof value === 'string';
     const setting = { inFlow, inKey, margin: margin + this.page.step, allowUnicode: this.style.allowUnicode ?? true };
-    const style = chooseStyle(text, this.scalarStyle || (isText && !readsAsText(text) ? "'" : ''), setting);
-    if (style && !isText) this.page.token('!');
+    const tag = value instanceof TaggedBlock ? value.tag : undefined;
+    const style = chooseStyle(text, tag ? '|' : this.scalarStyle || (isText && !readsAsText(text) ? "'" : ''), setting);
+    if (style && !isText) this.page.token(tag ?? '!');
     writeScalar(this.page, text, style, setting);
     if (style === '|' || style === '>') this.openEnded = keepsBreaks(text);
   }
@@ -161,13 +178,13 @@ class Emitter {
 }
 
 function representable(value: Value): Value {
-  const isDate = value instanceof CalendarDate || value instanceof DateTime;
-  return value instanceof PythonObject && !isDate ? value.serialize() : value;
+  const isKnown = value instanceof CalendarDate || value instanceof DateTime || value instanceof TaggedBlock;
+  return value instanceof PythonObject && !isKnown ? value.serialize() : value;
 }
 
 function isScalar(given: Value): boolean {
   const value = representable(given);
-  return !isDict(value) && !Array.isArray(value);
+  return !isDict(value) && !Array.isArray(value) && !(value instanceof TaggedBlock);
 }
 
 function fitsInline(key: Value): boolean {

@@ -3,13 +3,25 @@ import { parseValue } from '../../../modules/values/json-parse.ts';
 import { InputError, lineAndColumn } from '../../../modules/values/place.ts';
 import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
-import { dumpYaml } from '../../../modules/values/yaml/dump.ts';
+import { dumpYaml, TaggedBlock } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
+import { VaultText } from '../../vault/keyring.ts';
+import { withForced } from '../evaluate/forced.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { iterate } from '../operators/sequence.ts';
-import { type Bound, withSignature } from '../signature.ts';
+import type { Filter, Named } from '../plugins.ts';
+import { type Bound, bind, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
-import { bytesOf, decodeText, type Filters, optionalFlag, optionalInteger, textOf, wrongType } from './arguments.ts';
+import {
+  bytesOf,
+  decodeText,
+  type Filters,
+  lazily,
+  optionalFlag,
+  optionalInteger,
+  textOf,
+  wrongType,
+} from './arguments.ts';
 
 const JSON_OPTIONS = {
   indent: null,
@@ -49,9 +61,9 @@ export const formatFilters: Filters = {
     if (typeof text !== 'string') throw wrongType('the JSON object must be str or bytes', input);
     return readingText(() => parseValue(text.replace(/^\ufeff/, '')));
   }),
-  to_yaml: (input, _ignored, named, context) => toYaml(input, [], named, context),
-  to_nice_yaml: withSignature({ ...YAML_OPTIONS, indent: 4, default_flow_style: false }, (input, options) =>
-    writeYaml(input, options),
+  to_yaml: yamlFilter((_ignored, named) => bind(YAML_OPTIONS, [], named)),
+  to_nice_yaml: yamlFilter((args, named) =>
+    bind({ ...YAML_OPTIONS, indent: 4, default_flow_style: false }, args, named),
   ),
   from_yaml: withSignature({}, (input) => {
     if (typeof input !== 'string') return input;
@@ -61,8 +73,6 @@ export const formatFilters: Filters = {
   }),
   from_yaml_all: withSignature({}, (input) => (typeof input === 'string' ? readYaml(input) : (input ?? []))),
 };
-
-const toYaml = withSignature(YAML_OPTIONS, writeYaml);
 
 function toJson(input: Value, options: Bound<typeof JSON_OPTIONS>): string {
   const { indent, separators } = options;
@@ -96,6 +106,25 @@ function checkLeaves(value: Value, check: (leaf: Value, isKey: boolean) => void)
   if (isDict(value)) for (const key of value.keys()) if (typeof key === 'object') check(key, true);
   if (Array.isArray(value) || isDict(value)) for (const member of value.values()) checkLeaves(member, check);
   else check(value, false);
+}
+
+function yamlFilter(readOptions: (args: Value[], named: Named) => Bound<typeof YAML_OPTIONS>): Filter {
+  return lazily((input, args, named, { values }) =>
+    withForced([input, ...args], named, values, ([rendered = null, ...rest], options) =>
+      writeYaml(resealed(rendered, input), readOptions(rest, options)),
+    ),
+  );
+}
+
+/** The rendered value, with each member that was written as a `!vault` value encrypted again. */
+function resealed(rendered: Value, written: Value | undefined): Value {
+  if (written instanceof VaultText) return new TaggedBlock('!vault', written.sealed);
+  if (rendered === written) return rendered;
+  if (isDict(rendered) && isDict(written)) {
+    return new Map(Array.from(rendered, ([key, item]) => [key, resealed(item, written.get(key))]));
+  }
+  const areAligned = Array.isArray(rendered) && Array.isArray(written) && rendered.length === written.length;
+  return areAligned ? rendered.map((item, index) => resealed(item, written[index])) : rendered;
 }
 
 function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {

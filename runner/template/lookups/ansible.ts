@@ -24,4 +24,5 @@ export const lookups: Lookups = {
   first_found: firstFound,
   ini,
   template,
+  url: async (...call) => (await import('./url.ts')).url(...call),
 };

@@ -85,7 +85,7 @@ export const QUERIES: Readonly<Record<string, Query>> = {
       : `${[...number.toString(16).padStart(32, '0')].reverse().join('.')}.ip6.arpa.`,
   router: gateway,
   size: (address) => narrowInt(address.size),
-  size_usable: (address, given) => usable((_address, low, high) => narrowInt(high - low + 1n))(address, given) ?? 0,
+  size_usable: ({ size }) => narrowInt(size > 2n ? size - 2n : size === 2n ? size : 0n),
   subnet,
   type: (address) => (address.isNetwork ? 'network' : 'address'),
   unicast: keep((host) => !isMulticast(host)),

@@ -1,0 +1,81 @@
+import { COERCIONS } from '../../../modules/sdk/coerce.ts';
+import { fetchBytes, type HttpOptions } from '../../../modules/sdk/http/request.ts';
+import { InputError } from '../../../modules/values/place.ts';
+import { str } from '../../../modules/values/text.ts';
+import type { Value } from '../../../modules/values/value.ts';
+import { choose, decodeText, dictFrom, numberFrom, textOf } from '../filters/arguments.ts';
+import { iterate } from '../operators/sequence.ts';
+import type { Lookup, Named, PluginContext } from '../plugins.ts';
+import { linesOf } from './commands.ts';
+import { flagOption, readOptions } from './options.ts';
+
+/** The options that `ansible_lookup_url_NAME` or the same environment variable in capitals can also set. */
+const CONFIGURABLE = {
+  ca_path: null,
+  ciphers: null,
+  follow_redirects: 'urllib2',
+  force: false,
+  force_basic_auth: false,
+  http_agent: 'ansible-httpget',
+  timeout: 10,
+  unix_socket: null,
+  unredirected_headers: null,
+  use_gssapi: false,
+  use_netrc: true,
+};
+const OPTIONS = {
+  ...CONFIGURABLE,
+  headers: new Map(),
+  password: '',
+  split_lines: true,
+  use_proxy: true,
+  username: null,
+  validate_certs: true,
+};
+const REDIRECTS = { urllib2: 'urllib2', all: 'all', yes: 'all', none: 'none', no: 'none', safe: 'safe' } as const;
+
+export const url: Lookup = async (terms, named, context) => {
+  const options = readOptions(OPTIONS, new Map([...(await configured(context)), ...named]));
+  const request = { ...requestFor(options), env: context.surroundings.env, signal: context.surroundings.signal };
+  const results: Value[][] = [];
+  for (const term of terms) {
+    const text = decodeText(await fetchBytes(textOf(term, 'a URL'), request));
+    results.push(flagOption(options.split_lines) ? linesOf(text) : [text]);
+  }
+  return results.flat();
+};
+
+async function configured(context: PluginContext): Promise<Named> {
+  const found = new Map<string, Value>();
+  for (const option of Object.keys(CONFIGURABLE)) {
+    const name = `ansible_lookup_url_${option.replace('http_', '').replace('unredirected', 'unredir')}`;
+    found.set(option, (await context.variable(name)) ?? context.surroundings.env[name.toUpperCase()] ?? null);
+  }
+  return found;
+}
+
+function requestFor(options: Record<keyof typeof OPTIONS, Value>): Omit<HttpOptions, 'env' | 'signal'> {
+  if (flagOption(options.use_gssapi)) throw new InputError('playshift does not support use_gssapi');
+  const headers = dictFrom(options.headers, 'headers must be a dictionary');
+  const optionalText = (value: Value): string | undefined => (value === null ? undefined : str(value));
+  const optionalList = (value: Value): string[] | undefined =>
+    value === null ? undefined : iterate(COERCIONS.array.convert(value) ?? value).map(str);
+  return {
+    headers: {
+      'User-Agent': str(options.http_agent),
+      ...(flagOption(options.force) && { 'Cache-Control': 'no-cache' }),
+      ...Object.fromEntries(Array.from(headers, ([name, value]) => [str(name), str(value)])),
+    },
+    credentials: options.username === null ? undefined : [str(options.username), str(options.password)],
+    forceBasicAuth: flagOption(options.force_basic_auth),
+    redirects: choose(REDIRECTS, options.follow_redirects, 'follow_redirects'),
+    timeout: numberFrom(COERCIONS.number.convert(options.timeout) ?? options.timeout, 'timeout must be a number'),
+    useNetrc: flagOption(options.use_netrc),
+    useProxy: flagOption(options.use_proxy),
+    validateCerts: flagOption(options.validate_certs),
+    caPath: optionalText(options.ca_path),
+    unixSocket: optionalText(options.unix_socket),
+    ciphers: optionalList(options.ciphers),
+    unredirectedHeaders: optionalList(options.unredirected_headers),
+  };
+}
