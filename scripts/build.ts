@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { bundleCommand, bundleModules, bundlePrograms } from './build/bundle.ts';
+import { buildOverlay } from './build/overlay.ts';
 import { readModules } from './build/schemas.ts';
 import { generateCatalog, generateSpecs } from './build/specs.ts';
 import { generateYamlParser } from './build/yaml-parser.ts';
@@ -10,3 +11,4 @@ generateSpecs(modules);
 generateCatalog(modules);
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([bundleCommand(), bundlePrograms(), bundleModules(modules)]);
+await buildOverlay(modules);

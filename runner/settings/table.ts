@@ -27,6 +27,8 @@ export const SETTINGS = ({ home, text, boolean, integer, list, paths }: SettingR
     filterPlugins: plugins('FILTER_PLUGINS', 'filter_plugins', 'filter'),
     testPlugins: plugins('TEST_PLUGINS', 'test_plugins', 'test'),
     lookupPlugins: plugins('LOOKUP_PLUGINS', 'lookup_plugins', 'lookup'),
+    becomePlugins: plugins('BECOME_PLUGINS', 'become_plugins', 'become'),
+    varsPlugins: plugins('VARS_PLUGINS', 'vars_plugins', 'vars'),
 
     forks: integer('FORKS', 'forks', 5),
     connection: text('TRANSPORT', 'transport', 'ssh'),

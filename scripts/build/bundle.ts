@@ -3,7 +3,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
-const SHARED: BuildOptions = {
+export const SHARED: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',

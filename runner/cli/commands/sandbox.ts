@@ -1,11 +1,9 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { messageOf } from '../../../modules/values/place.ts';
 import { type Sandbox, startSandbox } from '../../sandbox/sandbox.ts';
+import { runChild } from '../child.ts';
 import type { Command } from '../command.ts';
-import { exitCodeFor, Interruption, interruptibly } from '../interruption.ts';
-
-const NOT_RUNNABLE = 127;
+import { interruptibly } from '../interruption.ts';
 
 const command: Command = {
   flags: {
@@ -37,21 +35,7 @@ async function stay(sandbox: Sandbox, signal: AbortSignal): Promise<number> {
 }
 
 async function runInside(sandbox: Sandbox, program: string, args: string[], signal: AbortSignal): Promise<number> {
-  const child = spawn(program, args, {
-    stdio: 'inherit',
-    env: sandbox.environment(process.env, { allowLoopback: true }),
-  });
-  signal.addEventListener('abort', () => {
-    const received = signal.reason instanceof Interruption ? signal.reason.signal : 'SIGTERM';
-    // A terminal has already sent its Ctrl-C to the command.
-    if (received !== 'SIGINT' || !process.stdin.isTTY) child.kill(received);
-  });
-  try {
-    await once(child, 'exit');
-  } catch (error) {
-    process.stderr.write(`playshift: cannot run '${program}': ${messageOf(error)}\n`);
-    return NOT_RUNNABLE;
-  }
+  const code = await runChild(program, args, sandbox.environment(process.env, { allowLoopback: true }), signal);
   if (sandbox.ended.aborted) process.stderr.write(`sandbox: ${messageOf(sandbox.ended.reason)}\n`);
-  return child.signalCode ? exitCodeFor(child.signalCode) : Number(child.exitCode);
+  return code;
 }

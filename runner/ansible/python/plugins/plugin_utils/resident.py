@@ -1,0 +1,119 @@
+"""Calls the one Node process that serves an Ansible run, and starts it when there is none."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import fcntl
+import json
+import multiprocessing
+import os
+import shutil
+import socket
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from ansible import constants
+from ansible.errors import AnsibleError
+from ansible.utils.display import Display
+
+PROGRAM = os.path.join(os.path.dirname(__file__), "resident.cjs")
+# Ansible makes this folder for each run, with mode 0700, and removes it at the end.
+FOLDER: str = constants.DEFAULT_LOCAL_TMP
+SOCKET = os.path.join(FOLDER, "playshift.sock")
+LOG = os.path.join(FOLDER, "playshift.log")
+LONGEST_SOCKET_PATH = 100
+GREETING = b"\n"
+
+
+def call(kind: str, name: str, cwd: str, env: Mapping[str, str], **details: object) -> Any:
+    """Runs a module, filter or lookup. The request is sent once, whatever happens."""
+    request = {"kind": kind, "name": name, "cwd": os.path.abspath(cwd), "env": {**os.environ, **env}, **details}
+    line = json.dumps(request, default=_plain).encode() + b"\n"
+    answer = b""
+    with _connect() or _start() as link, link.makefile("rb") as reader, contextlib.suppress(ConnectionError):
+        link.sendall(line)
+        answer = reader.readline()
+    if not answer.endswith(b"\n"):
+        raise AnsibleError(f"playshift's Node process ended during {name}, which may have run. It was not repeated.")
+    reply = json.loads(answer)
+    for warning in reply["warnings"]:
+        Display().warning(warning)
+    if "error" in reply:
+        raise AnsibleError(f"{name}: {reply['error']}")
+    return reply["value"]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, (Iterator, range, set, frozenset)):
+        return list(value)
+    if isinstance(value, (datetime.date, datetime.time)):
+        return value.isoformat()
+    # `str` decrypts a vaulted text, and raises the right error for an undefined variable.
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
+def _connect() -> socket.socket | None:
+    """A connection to a process that has answered. Nothing has been sent, so a failure is safe to retry."""
+    link = socket.socket(socket.AF_UNIX)
+    with contextlib.suppress(FileNotFoundError, ConnectionError):
+        _at_socket(link.connect)
+        if link.recv(1) == GREETING:
+            return link
+    link.close()
+    return None
+
+
+def _start() -> socket.socket:
+    with open(LOG, "a+", encoding="utf-8", errors="replace") as log:
+        # Of the workers that come here together, one starts the process and the others find it.
+        fcntl.flock(log, fcntl.LOCK_EX)
+        try:
+            link = _connect()
+            if link is None:
+                log.truncate(0)
+                _spawn(log.fileno())
+                link = _connect()
+        finally:
+            fcntl.flock(log, fcntl.LOCK_UN)
+        if link is None:
+            log.seek(0)
+            printed = log.read()[-500:].strip()
+            raise AnsibleError(f"playshift's Node process did not start. It needs Node.js 20.19 or later. {printed}")
+        return link
+
+
+def _spawn(log: int) -> None:
+    node = shutil.which("node")
+    if node is None:
+        raise AnsibleError("playshift needs Node.js 20.19 or later, and the controller has no node on its PATH.")
+    ansible = multiprocessing.parent_process() or multiprocessing.current_process()
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(SOCKET)
+    with socket.socket(socket.AF_UNIX) as listener:
+        try:
+            _at_socket(listener.bind)
+        except OSError as error:
+            advice = "Set ANSIBLE_LOCAL_TEMP to a folder on a local disk."
+            raise AnsibleError(f"playshift cannot make a socket in {FOLDER}: {error.strerror}. {advice}") from None
+        os.chmod(SOCKET, 0o600)
+        listener.listen()
+        # Its own session keeps it alive when Ansible stops the worker that happened to start it.
+        command = [os.path.abspath(node), PROGRAM, str(ansible.pid), SOCKET]
+        subprocess.Popen(command, stdin=listener.fileno(), stdout=log, stderr=log, cwd="/", start_new_session=True)
+
+
+def _at_socket(operation: Callable[[str], None]) -> None:
+    """Binds or connects. A path too long for a socket's address is given from inside its folder."""
+    if len(os.fsencode(SOCKET)) <= LONGEST_SOCKET_PATH:
+        operation(SOCKET)
+        return
+    previous = os.getcwd()
+    os.chdir(FOLDER)
+    try:
+        operation(os.path.basename(SOCKET))
+    finally:
+        os.chdir(previous)

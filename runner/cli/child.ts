@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Environment } from '../../modules/sdk/module.ts';
+import { messageOf } from '../../modules/values/place.ts';
+import { exitCodeFor, Interruption } from './interruption.ts';
+
+const NOT_RUNNABLE = 127;
+
+/** Runs the user's command on our terminal, passes an interruption on to it, and gives its exit code. */
+export async function runChild(
+  program: string,
+  args: string[],
+  env: Environment,
+  signal: AbortSignal,
+): Promise<number> {
+  const child = spawn(program, args, { stdio: 'inherit', env });
+  signal.addEventListener('abort', () => {
+    const received = signal.reason instanceof Interruption ? signal.reason.signal : 'SIGTERM';
+    // A terminal has already sent its Ctrl-C to the command.
+    if (received !== 'SIGINT' || !process.stdin.isTTY) child.kill(received);
+  });
+  try {
+    await once(child, 'exit');
+  } catch (error) {
+    process.stderr.write(`playshift: cannot run '${program}': ${messageOf(error)}\n`);
+    return NOT_RUNNABLE;
+  }
+  return child.signalCode ? exitCodeFor(child.signalCode) : Number(child.exitCode);
+}

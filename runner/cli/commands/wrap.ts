@@ -1,0 +1,15 @@
+import { overlayVariables } from '../../ansible/overlay/selection.ts';
+import { runChild } from '../child.ts';
+import type { Command } from '../command.ts';
+import { interruptibly } from '../interruption.ts';
+
+const command: Command = {
+  words: [1, Number.POSITIVE_INFINITY],
+  wrapsCommand: true,
+  async run({ words: [program = '', ...args] }): Promise<number> {
+    const env = { ...process.env, ...overlayVariables({ cwd: process.cwd(), env: process.env }) };
+    return interruptibly((signal) => runChild(program, args, env, signal));
+  },
+};
+
+export default command;

@@ -1,0 +1,40 @@
+import { cpSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import { COLLECTION_FOLDER, isShipped, PLUGIN_FOLDER } from '../../runner/ansible/overlay/layout.ts';
+import { SHARED } from './bundle.ts';
+import { writeOutput } from './output.ts';
+import type { ModuleSource } from './schemas.ts';
+
+const OVERLAY = 'dist/ansible';
+const PLUGINS = `${OVERLAY}/${COLLECTION_FOLDER}/plugins`;
+
+/** What real Ansible loads: playshift.core, and the plugin that leads other names to it. It needs dist/modules. */
+export async function buildOverlay(modules: readonly ModuleSource[]): Promise<void> {
+  const [generated] = await Promise.all([
+    generate(),
+    build({
+      ...SHARED,
+      entryPoints: ['runner/ansible/overlay/resident.ts'],
+      outfile: `${PLUGINS}/plugin_utils/resident.cjs`,
+      format: 'cjs',
+    }),
+  ]);
+  for (const [path, content] of generated) writeOutput(`${OVERLAY}/${path}`, content);
+  cpSync('runner/ansible/python/overlay', `${OVERLAY}/${PLUGIN_FOLDER}`, { recursive: true, filter: isShipped });
+  cpSync('runner/ansible/python/plugins', PLUGINS, { recursive: true, filter: isShipped });
+  for (const { name, file, family } of modules) {
+    if (file && family !== 'builtin') cpSync(`dist/modules/${name}`, `${PLUGINS}/modules/${name}`);
+  }
+}
+
+/** The generator imports `#generated`, so it cannot be part of the script that writes that. */
+async function generate(): Promise<Map<string, string>> {
+  const outfile = resolve('.generated/overlay.mjs');
+  await build({ ...SHARED, entryPoints: ['runner/ansible/overlay/generate.ts'], outfile, format: 'esm' });
+  const generator: typeof import('../../runner/ansible/overlay/generate.ts') = await import(
+    pathToFileURL(outfile).href
+  );
+  return generator.generateOverlay();
+}
