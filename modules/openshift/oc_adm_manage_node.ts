@@ -1,10 +1,11 @@
 import { type Arguments, spec } from '#generated/specs/oc_adm_manage_node.js';
-import { ignoreStatus } from '../kubernetes/client/errors.ts';
-import { describeObject, type KubeObject, objectAt, objectsAt, textAt } from '../kubernetes/client/object.ts';
+import { type KubeObject, objectAt } from '../kubernetes/client/object.ts';
+import { drain } from '../kubernetes/pods/drain.ts';
+import { planDrain } from '../kubernetes/pods/drain-plan.ts';
 import { ModuleFailure } from '../sdk/module.ts';
 import { InputError } from '../values/place.ts';
 import { narrows, Objects } from './client/objects.ts';
-import { defineOcModule, type Oc } from './client/oc.ts';
+import { defineOcModule } from './client/oc.ts';
 import { attempt, CommandFailure } from './client/reply.ts';
 
 export default defineOcModule(spec, async (args, oc) => {
@@ -30,19 +31,20 @@ export default defineOcModule(spec, async (args, oc) => {
   const names = nodes.map(({ metadata }) => String(metadata.name));
   return attempt(oc.command('adm manage-node', ...names, evacuate ? '--evacuate' : '--list-pods'), async () => {
     const api = await oc.cluster.api('Pod', 'v1');
-    const byNode: [string, KubeObject[]][] = [];
-    for (const name of names) {
-      const pods = await api.list({ fieldSelector: `spec.nodeName=${name}`, labelSelector: args.pod_selector });
-      byNode.push([name, evacuate ? pods.filter(isMovable) : pods]);
+    const byNode = new Map<KubeObject, readonly KubeObject[]>();
+    for (const node of nodes) {
+      const pods = await api.list({
+        fieldSelector: `spec.nodeName=${node.metadata.name}`,
+        labelSelector: args.pod_selector,
+      });
+      byNode.set(node, evacuate ? podsToEvict(node, pods, args) : pods);
     }
-    if (evacuate && !args.dry_run)
-      await evict(
-        oc,
-        nodes,
-        byNode.flatMap(([, pods]) => pods),
-        args,
-      );
-    return { returncode: 0, nodes: Object.fromEntries(byNode) };
+    // Every node has been checked before the first eviction.
+    if (evacuate && !args.dry_run) for (const [node, pods] of byNode) await evict(objects, node, pods, args);
+    return {
+      returncode: 0,
+      nodes: Object.fromEntries(Array.from(byNode, ([node, pods]) => [node.metadata.name, pods])),
+    };
   });
 });
 
@@ -59,47 +61,33 @@ async function chosenNodes(objects: Objects, { node: names, selector }: Argument
   }
 }
 
-/** Checks all nodes and pods before the first eviction. */
-async function evict(
-  oc: Oc,
-  nodes: KubeObject[],
-  pods: KubeObject[],
-  { force, grace_period }: Arguments,
-): Promise<void> {
-  const open = nodes.find(isSchedulable);
-  if (open) throw new InputError(`Node ${open.metadata.name} must be unschedulable first: give schedulable: false`);
-  const bare = force ? [] : pods.filter((pod) => !controllerOf(pod) && !hasEnded(pod));
-  if (bare.length > 0) {
-    const listed = bare.map(({ metadata }) => describeObject('Pod', metadata)).join(', ');
-    throw new InputError(`No controller would bring back ${listed}. Give force to evict all the same.`);
-  }
-  const api = await oc.cluster.api('Pod', 'v1');
-  for (const pod of pods) {
-    const { name, namespace, uid } = pod.metadata;
-    const deleteOptions = { gracePeriodSeconds: grace_period, preconditions: { uid } };
-    const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace }, deleteOptions };
-    const answer = await api.create(eviction, { subresource: 'eviction' }).catch(ignoreStatus(404, 409));
-    oc.note({ changed: answer !== undefined, before: pod, after: undefined });
+const PERMITTED = { ignore_daemonsets: true, delete_emptydir_data: true };
+
+function podsToEvict(node: KubeObject, pods: KubeObject[], { force, dry_run }: Arguments): readonly KubeObject[] {
+  const { remove, refusals } = planDrain(pods, { ...PERMITTED, force });
+  if (dry_run) return remove;
+  if (isSchedulable(node))
+    throw new InputError(`Node ${node.metadata.name} must be unschedulable first: give schedulable: false`);
+  if (refusals.length > 0) throw new InputError(refusals.join(' '));
+  return remove;
+}
+
+async function evict(objects: Objects, node: KubeObject, pods: readonly KubeObject[], args: Arguments): Promise<void> {
+  const options = { ...PERMITTED, force: args.force, terminate_grace_period: args.grace_period };
+  try {
+    const { removed } = await drain(await objects.api(), node, args.pod_selector, options);
+    for (const pod of pods) objects.oc.note({ changed: removed > 0, before: pod, after: undefined });
+  } catch (error) {
+    // Some of the pods may have gone.
+    objects.oc.note({
+      changed: error instanceof ModuleFailure && error.result.changed === true,
+      before: node,
+      after: node,
+    });
+    throw error;
   }
 }
 
 function isSchedulable(node: KubeObject): boolean {
   return objectAt(node, 'spec').unschedulable !== true;
-}
-
-/** A DaemonSet's pod or a static one would come straight back to the same node. */
-function isMovable(pod: KubeObject): boolean {
-  const { deletionTimestamp, annotations } = pod.metadata;
-  return !deletionTimestamp && !annotations?.['kubernetes.io/config.mirror'] && controllerOf(pod) !== 'DaemonSet';
-}
-
-function controllerOf(pod: KubeObject): string | undefined {
-  return textAt(
-    objectsAt(pod, 'metadata.ownerReferences').find(({ controller }) => controller),
-    'kind',
-  );
-}
-
-function hasEnded(pod: KubeObject): boolean {
-  return ['Succeeded', 'Failed'].includes(textAt(pod, 'status.phase') ?? '');
 }

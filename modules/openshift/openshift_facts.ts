@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/openshift_facts.js';
+import { gatherFacts } from '../builtin/facts/gather.ts';
 import { setAttributes } from '../sdk/files/attributes.ts';
 import { replaceFile } from '../sdk/files/replace.ts';
 import { realPath, statusOf } from '../sdk/files/status.ts';
@@ -15,8 +16,10 @@ import { observeHost } from './facts/host.ts';
 import { readFactFile, updateLocalFacts } from './facts/local.ts';
 import { providerFacts } from './facts/providers.ts';
 
+const SUBSETS = ['!min', 'platform', 'network', 'hardware', 'virtual'];
+
 export default defineModule(spec, async (args, context) => {
-  const systemFacts = args.system_facts ?? new Map();
+  const systemFacts = args.system_facts ?? (await gatherFacts({ gather_subset: SUBSETS }, context));
   const host = observeHost(systemFacts, resolve(context.cwd, args.sysroot), context);
   const provider = args.provider === 'auto' ? await providerFacts(host, args.metadata_url, context) : undefined;
 

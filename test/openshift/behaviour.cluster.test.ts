@@ -138,7 +138,7 @@ test('oc_adm_manage_node lists and evacuates the pods of a node', async () => {
   expect(names((await manage({ list_pods: true })).module_results.nodes[node])).toEqual(['bare', 'owned', 'static']);
   expect(await evacuate({ force: true, _ansible_check_mode: true })).toMatchObject({ changed: true });
   expect(names((await evacuate({ dry_run: true })).module_results.nodes[node])).toEqual(['bare', 'owned']);
-  expect((await evacuate()).msg.stderr).toContain(`No controller would bring back Pod ${namespace}/bare.`);
+  expect((await evacuate()).msg.stderr).toContain(`(use option force set to yes): ${namespace}/bare.`);
   expect(await left()).toEqual(['bare', 'owned', 'static']);
   expect(await evacuate({ pod_selector: 'app=web' })).toMatchObject({ changed: true });
   expect(await left()).toEqual(['bare', 'static']);

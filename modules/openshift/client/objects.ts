@@ -38,12 +38,15 @@ export class Objects {
   }
 
   /** A missing object is no failure. */
-  async find(query: Query): Promise<Found> {
-    const objects = await attempt(this.command('get', query), async () => {
+  find(query: Query): Promise<Found> {
+    return attempt(this.command('get', query), async () => {
       const apis = await this.apis();
-      return (await Promise.all(apis.map((api) => this.read(api, query)))).flat();
+      const found = this.found(query, (await Promise.all(apis.map((api) => this.read(api, query)))).flat());
+      if (!query.name || found.objects.length > 0) return found;
+      const resources = apis.map(({ type }) => (type.group ? `${type.plural}.${type.group}` : type.plural));
+      const stderr = `Error from server (NotFound): ${resources.join(', ')} "${query.name}" not found`;
+      return { objects: [], reply: { ...found.reply, results: [{}], stderr, stdout: '' } };
     });
-    return this.found(query, objects);
   }
 
   /** As `find`, but a missing object is a failure. */
@@ -63,10 +66,6 @@ export class Objects {
   found(query: Query, objects: KubeObject[]): Found {
     const cmd = this.command('get', query);
     const items = objects.map((object) => withMetadata(object, { managedFields: undefined }));
-    if (query.name && items.length === 0) {
-      const stderr = `Error from server (NotFound): ${this.kind} "${query.name}" not found`;
-      return { objects, reply: { cmd, returncode: 0, results: [{}], stderr, stdout: '' } };
-    }
     const list = { apiVersion: 'v1', kind: 'List', metadata: { resourceVersion: '' }, items };
     const single = query.name && items.length === 1 ? items[0] : undefined;
     return { objects, reply: { cmd, returncode: 0, results: [single ?? list] } };

@@ -43,7 +43,7 @@ export function applyCommand(oc: Oc): string {
 
 /** Replaces an object if `wanted` is a change to it. Where a field cannot change, deletes it and creates it again. */
 export async function forceTo(api: Api, live: KubeObject, wanted: JsonObject, whole: KubeObject): Promise<KubeObject> {
-  const fresh = withMetadata(writableContent(whole, api.type), { uid: undefined });
+  const fresh = withMetadata(writableContent(withoutNulls(whole), api.type), { uid: undefined });
   try {
     if (!differs(live, await patchTo(api, live, wanted, DRY_RUN), api.type)) return live;
   } catch (error) {
@@ -55,7 +55,7 @@ export async function forceTo(api: Api, live: KubeObject, wanted: JsonObject, wh
 
 function stating(update: Update): Strategy {
   return {
-    create: (api, definition) => api.create(definition),
+    create: (api, definition) => api.create(withoutNulls(definition)),
     async update(api, definition, { live }) {
       const wanted = withStated(live, writableContent(definition, api.type), api.type.kind);
       if (update === 'keep' || same(live, wanted)) return live;
@@ -75,4 +75,15 @@ async function recreate(api: Api, live: KubeObject, definition: KubeObject): Pro
   } catch (error) {
     throw new Error(`${api.describe(live.metadata)} was deleted but not created again. ${messageOf(error)}`);
   }
+}
+
+/** Null asks for a field's absence, but a custom kind would store it. */
+function withoutNulls(definition: KubeObject): KubeObject {
+  const { apiVersion, kind, metadata } = definition;
+  return {
+    ...withStated({}, definition, kind),
+    apiVersion,
+    kind,
+    metadata: withStated({}, metadata, `${kind}.metadata`),
+  };
 }

@@ -1,3 +1,4 @@
+import { fetchBytes } from '../../sdk/http/request.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { parseValue } from '../../values/json-parse.ts';
 import { messageOf } from '../../values/place.ts';
@@ -6,9 +7,9 @@ import { type Dict, isDict } from '../../values/value.ts';
 
 type Headers = Readonly<Record<string, string>>;
 
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_SECONDS = 10;
 /** An instance that is a network hop away gets no answer at all to a token request. */
-const TOKEN_TIMEOUT_MS = 2000;
+const TOKEN_TIMEOUT_SECONDS = 2;
 const MAX_REQUESTS = 2000;
 /** These hold the instance's access keys. */
 const CREDENTIALS = /\/(?:security|identity)-credentials\/?$/;
@@ -50,7 +51,7 @@ export class MetadataService {
   async ec2Session(): Promise<Headers> {
     try {
       const lifetime = { 'X-aws-ec2-metadata-token-ttl-seconds': '300' };
-      const token = await this.request('PUT', '/latest/api/token', lifetime, TOKEN_TIMEOUT_MS);
+      const token = await this.request('PUT', '/latest/api/token', lifetime, TOKEN_TIMEOUT_SECONDS);
       return { 'X-aws-ec2-metadata-token': token.trim() };
     } catch (error) {
       if (error instanceof MetadataUnavailable) return {};
@@ -62,22 +63,24 @@ export class MetadataService {
     return splitLines(await this.request('GET', path, headers)).map((line) => line.trim());
   }
 
-  private async request(method: string, path: string, headers: Headers, timeout = TIMEOUT_MS): Promise<string> {
+  private async request(method: string, path: string, headers: Headers, timeout = TIMEOUT_SECONDS): Promise<string> {
     if (++this.requests > MAX_REQUESTS) throw new MetadataUnavailable(`it has more than ${MAX_REQUESTS} entries`);
     try {
-      const signal = AbortSignal.any([this.context.signal, AbortSignal.timeout(timeout)]);
-      const response = await fetch(this.origin.replace(/\/$/, '') + path, {
+      const { env, signal } = this.context;
+      const options = {
+        env,
+        signal,
         method,
         headers,
-        signal,
-        redirect: 'manual',
-      });
-      const body = await response.text();
-      if (response.status !== 200) throw new Error(`status ${response.status}`);
-      return body;
+        timeout,
+        useProxy: false,
+        useNetrc: false,
+        redirects: 'none',
+      } as const;
+      return (await fetchBytes(this.origin.replace(/\/$/, '') + path, options)).toString();
     } catch (error) {
       this.context.signal.throwIfAborted();
-      throw new MetadataUnavailable(`${method} ${path}: ${messageOf(error)}`);
+      throw new MetadataUnavailable(messageOf(error));
     }
   }
 }
