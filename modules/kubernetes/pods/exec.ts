@@ -17,6 +17,8 @@ import { retryDelay } from '../client/retry.ts';
 const PROTOCOL = 'v4.channel.k8s.io';
 const [STDIN, STDOUT, STDERR, STATUS] = [0, 1, 2, 3];
 const HANDSHAKE_MS = 35_000;
+/** Keeps a load balancer from dropping a silent command, and brings a dead connection to light. */
+const PING_MS = 20_000;
 
 export interface Container {
   readonly pods: Api;
@@ -50,6 +52,7 @@ export async function stream<Output>(
   const { socket, frames } = await open(container, command, input !== undefined, what);
   const cutOff = (): void => socket.terminate();
   signal.addEventListener('abort', cutOff);
+  const pings = setInterval(() => socket.ping(), PING_MS);
   const [stderr, status]: [Buffer[], Buffer[]] = [[], []];
   async function* stdout(): Chunks {
     for await (const frame of frames) {
@@ -66,6 +69,7 @@ export async function stream<Output>(
     return { rc: exitCode(parseJson(ending), what), output, stderr: Buffer.concat(stderr).toString() };
   } finally {
     signal.removeEventListener('abort', cutOff);
+    clearInterval(pings);
     cutOff();
   }
 }

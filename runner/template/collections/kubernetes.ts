@@ -13,6 +13,7 @@ export const filters: Readonly<Record<string, Filter>> = underEveryName({
 });
 
 export const lookups: Readonly<Record<string, Lookup>> = underEveryName<Lookup>({
+  kustomize: async (...call) => (await import('./kustomize.ts')).kustomize(...call),
   async k8s(_terms, named, { surroundings }) {
     const { lookUpObjects } = await import('../../../modules/kubernetes/plugins/lookup.ts');
     return lookUpObjects(new Map(named), lookupContext(surroundings));
