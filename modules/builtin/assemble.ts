@@ -1,6 +1,6 @@
 import { spec } from '#generated/specs/assemble.js';
 import { describePath } from '../sdk/files/describe.ts';
-import { digest } from '../sdk/files/digest.ts';
+import { md5sum } from '../sdk/files/digest.ts';
 import { bytesOf } from '../sdk/files/replace.ts';
 import { statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
@@ -37,7 +37,7 @@ export default defineModule(spec, async (args, context) => {
     { ...args, sourceName: src },
     context,
   );
-  return { ...placed, src, md5sum: digest(content, 'md5'), msg: 'OK', ...describePath(placed.dest, context.env) };
+  return { ...placed, src, md5sum: md5sum(content), msg: 'OK', ...describePath(placed.dest, context.env) };
 });
 
 function listFolder(src: string, cwd: string): Entry[] {

@@ -7,7 +7,7 @@ import { execute } from './commands/execute.ts';
 export default defineModule(spec, (args, context) => {
   if (args.executable) {
     context.warn(
-      `The parameter 'executable' is not supported with the 'command' module. Not using '${args.executable}'.`,
+      `The parameter 'executable' is no longer supported with the 'command' module. Not using '${args.executable}'.`,
     );
   }
   const words = args.argv ?? splitShell(args.cmd ?? args._raw_params ?? '');

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/copy.js';
 import { setAttributes } from '../sdk/files/attributes.ts';
 import { describePath } from '../sdk/files/describe.ts';
-import { digest } from '../sdk/files/digest.ts';
+import { digest, md5sum } from '../sdk/files/digest.ts';
 import type { Content } from '../sdk/files/replace.ts';
 import { canAccess, statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
@@ -93,7 +93,7 @@ function report(
   return {
     ...placed,
     src: args.src,
-    ...(written || args.remote_src ? { md5sum: digest(content, 'md5') } : { path: placed.dest }),
+    ...(written || args.remote_src ? { md5sum: md5sum(content) } : { path: placed.dest }),
     diff: diff && !written ? diff : diff ? [diff] : [],
     ...describePath(placed.dest, context.env),
   };

@@ -122,7 +122,7 @@ function touch(task: PathTask): ModuleResult {
   try {
     if (creates) closeSync(openSync(path, 'a'));
   } catch (error) {
-    throw new ModuleFailure(`Error, could not touch target: ${messageOf(error)}`);
+    throw new ModuleFailure('Error, could not touch target.', { details: messageOf(error) });
   }
   try {
     return { changed: applyAttributes(task, args.follow ? realPath(path) : path) || state === 'absent', dest: shown };

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/get_url.js';
 import { setAttributes } from '../sdk/files/attributes.ts';
 import { describePath } from '../sdk/files/describe.ts';
-import { digest } from '../sdk/files/digest.ts';
+import { digest, md5sum } from '../sdk/files/digest.ts';
 import { realPath, statusOf, under } from '../sdk/files/status.ts';
 import { withTemporaryFolder } from '../sdk/files/temporary.ts';
 import { describeFailure, describeReply, type Reply, sendRequest, withoutCredentials } from '../sdk/http/request.ts';
@@ -85,7 +85,7 @@ async function download(
     backup_file,
     checksum_src: checksum,
     checksum_dest,
-    md5sum: digest(content, 'md5'),
+    md5sum: md5sum(content),
   };
 }
 

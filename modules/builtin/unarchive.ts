@@ -7,6 +7,7 @@ import { readChunks } from '../sdk/files/replace.ts';
 import { canAccess, realPath, statusOf, under } from '../sdk/files/status.ts';
 import { withTemporaryFolder } from '../sdk/files/temporary.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
+import { InputError } from '../values/place.ts';
 import type { Archive, Unpacking } from './archives/archive.ts';
 import { openTar } from './archives/tar.ts';
 import { openZip } from './archives/zip.ts';
@@ -43,7 +44,7 @@ async function unpackUrl(path: string, args: Arguments, context: ModuleContext):
       headers: { 'User-Agent': 'ansible-httpget' },
     });
     await saveBody(reply, path);
-    if (!isSuccess(reply)) throw new Error(describeReply(reply));
+    if (!isSuccess(reply)) throw new InputError(describeReply(reply));
   } catch (error) {
     throw new ModuleFailure(`Failure downloading ${src}, ${describeFailure(error)}`);
   }

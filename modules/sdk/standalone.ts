@@ -15,7 +15,10 @@ export async function runStandalone(module: Module, argumentFile: string | undef
     const request = parseRequest(
       argumentFile ? readSource(argumentFile) : { name: 'standard input', text: await text(process.stdin) },
     );
-    const { signal } = new AbortController();
+    const stopping = new AbortController();
+    const { signal } = stopping;
+    // A command runs in a process group of its own, which this signal would not reach.
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stopping.abort());
     result = await answerRequest(module, request, { env: process.env, cwd: process.cwd(), signal, session });
     // Ansible renames a `results` that is not a list, and warns. `module_results` holds the same.
     if (request.has('_ansible_version') && isDict(result.get('results'))) result.delete('results');

@@ -11,7 +11,7 @@ import { launch, outputOf, reportRun } from './launch.ts';
 export async function execute(
   argv: readonly string[],
   cmd: string | string[],
-  args: Omit<Arguments, 'executable'>,
+  args: Omit<Arguments, 'executable' | 'expand_argument_vars'>,
   context: ModuleContext,
 ): Promise<ModuleResult> {
   const idle = (stdout = ''): ModuleResult => ({
@@ -24,7 +24,8 @@ export async function execute(
   });
   const cwd = args.chdir ? under(context.cwd, args.chdir) : context.cwd;
   if (args.chdir && !canAccess(`${cwd}/`, constants.X_OK)) {
-    throw new ModuleFailure(`Unable to change directory before execution: cannot enter '${args.chdir}'`, {
+    throw new ModuleFailure('Unable to change directory before execution.', {
+      details: `cannot enter '${args.chdir}'`,
       ...idle(),
       rc: null,
     });

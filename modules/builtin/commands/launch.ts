@@ -15,7 +15,7 @@ export async function launch(argv: readonly string[], options: ProcessOptions): 
     const rc = -Number(error.errno);
     const cause = process.getBuiltinModule('node:util').getSystemErrorMap().get(-rc)?.[1];
     const result = { ...outputOf({ stdout: '', stderr: '' }), rc, cmd: joinShell(argv) };
-    throw new ModuleFailure(`Error executing command: ${cause}: '${argv[0]}'`, result);
+    throw new ModuleFailure('Error executing command.', { ...result, details: `${cause}: '${argv[0]}'` });
   }
 }
 

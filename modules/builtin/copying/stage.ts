@@ -21,12 +21,16 @@ export function withStagedFile<Result>(
   });
 }
 
-/** Runs the `validate` command on content that is meant for `path`, and fails if the command does. */
+/**
+ * Runs the `validate` command on content that is meant for `path`, and fails if the command does.
+ * As in Ansible, the message is `detailed` for a file that is edited, and not for one that is copied.
+ */
 export async function validateContent(
   path: string,
   content: Content,
   { validate, mode, owner, group }: FileAttributes & { readonly validate?: string },
   context: ModuleContext,
+  detailed = false,
 ): Promise<void> {
   if (!validate || context.checkMode) return;
   if (!validate.includes('%s')) throw new ModuleFailure(`validate must contain %s: ${validate}`);
@@ -37,9 +41,6 @@ export async function validateContent(
     return launch(splitShell(validate).map(fill), context);
   });
   if (finished.rc === 0) return;
-  // Ansible words this one way for a file that is copied and another for one that is edited.
-  const detail = /lineinfile|blockinfile|replace|assemble/.test(context.name)
-    ? `: rc:${finished.rc} error:${finished.stderr}`
-    : '';
+  const detail = detailed ? `: rc:${finished.rc} error:${finished.stderr}` : '';
   throw new ModuleFailure(`failed to validate${detail}`, { exit_status: finished.rc, ...outputOf(finished) });
 }

@@ -60,7 +60,7 @@ export class EditedFile {
     let backup: string | undefined;
     let adjusted = false;
     if (bytes && !context.checkMode) {
-      await validateContent(path, bytes, args, context);
+      await validateContent(path, bytes, args, context, true);
       if (args.backup && this.exists) backup = backUp(path);
       makeFolders(dirname(path), {}, context);
       adjusted = setAttributes(realPath(path), args, { ...context, checkMode: true }, attributes);

@@ -13,7 +13,7 @@ export function ensureSymbolicLink(task: PathTask): ModuleResult {
   if (src === undefined) throw new ModuleFailure('src is required for creating new symlinks');
   const target = under(dirname(path), src);
   if (!args.force && args.src !== undefined && !statusOf(target, true)) {
-    const msg = `src file does not exist, use "force=yes" if you really want to create the link: ${target}`;
+    const msg = `src file does not exist, use 'force=yes' if you really want to create the link: ${target}`;
     throw new ModuleFailure(msg, { src });
   }
   if (!args.force && state !== 'link' && state !== 'absent') {

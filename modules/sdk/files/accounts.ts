@@ -8,6 +8,8 @@ export type AccountDatabase = 'passwd' | 'group';
 export interface Account {
   readonly name: string;
   readonly id: number;
+  /** A user's home folder. */
+  readonly home: string | undefined;
 }
 
 interface Table {
@@ -42,6 +44,6 @@ function tableOf(database: AccountDatabase): Table {
 }
 
 function parseAccount(line: string): Account | undefined {
-  const [name, , id] = line.split(':');
-  return name && id ? { name, id: Number(id) } : undefined;
+  const [name, , id, , , home] = line.split(':');
+  return name && id ? { name, id: Number(id), home } : undefined;
 }

@@ -131,8 +131,9 @@ function decideFlags({ attributes }: FileAttributes, { path, env }: Observed): C
   const after = /^[-+=]/.test(attributes) ? attributes : `=${attributes}`;
   const [operator, ...letters] = after;
   const before = readFlags(path, env);
+  // ext4 sets `e` on every file.
   const satisfied =
     letters.every((letter) => before.includes(letter) === (operator !== '-')) &&
-    (operator !== '=' || [...before].every((letter) => letters.includes(letter)));
+    (operator !== '=' || [...before.replace('e', '')].every((letter) => letters.includes(letter)));
   return satisfied ? undefined : { before, after, apply: () => runTool(['chattr', after, path], env) };
 }

@@ -6,3 +6,8 @@ export function digest(content: Content, algorithm = 'sha1'): string {
   for (const chunk of chunksOf(content)) hash.update(chunk);
   return hash.digest('hex');
 }
+
+/** For the `md5sum` of a result. A system in FIPS mode has no MD5. */
+export function md5sum(content: Content): string | null {
+  return process.getBuiltinModule('node:crypto').getFips() ? null : digest(content, 'md5');
+}

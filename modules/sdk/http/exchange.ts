@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
 import type { Agent, IncomingMessage, RequestOptions } from 'node:http';
-import type { SecureContext } from 'node:tls';
+import { isIP } from 'node:net';
+import type { SecureContext, ConnectionOptions as TlsOptions } from 'node:tls';
 import type { Content } from '../files/replace.ts';
 import type { Environment, ModuleCall } from '../module.ts';
 import { ambientProxy, bareHost, basicAuthorization, credentialsOf } from './proxy.ts';
@@ -49,10 +50,7 @@ export async function exchange(
     proxy && secure ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal }) : false;
   const overTls = secure || proxy?.protocol === 'https:';
   const { request } = overTls ? await import('node:https') : await import('node:http');
-  const tls = overTls && {
-    secureContext: await secureContext(options),
-    rejectUnauthorized: options.validateCerts !== false,
-  };
+  const tls = overTls && (await tlsOptions(route.host ?? '', options));
   return new Promise((resolve, reject) => {
     const outgoing = request({ ...route, ...tls, method, agent, signal, socketPath: unixSocket });
     let reply: IncomingMessage | undefined;
@@ -64,7 +62,10 @@ export async function exchange(
     // A socket's own timeout starts only once it is connected.
     const connecting = setTimeout(expire, timeout * 1000).unref();
     outgoing.setTimeout(timeout * 1000, expire);
-    outgoing.on('socket', (socket) => socket.once('connect', () => clearTimeout(connecting)));
+    outgoing.on('socket', (socket) => {
+      if (socket.connecting) socket.once('connect', () => clearTimeout(connecting));
+      else clearTimeout(connecting);
+    });
     outgoing.on('error', reject).on('response', (incoming) => {
       clearTimeout(connecting);
       reply = incoming;
@@ -94,6 +95,17 @@ function throughProxy(proxy: URL, url: URL, headers: Message['headers']): Reques
       ...headers,
       ...(credentials && { 'Proxy-Authorization': basicAuthorization(credentials.join(':')) }),
     },
+  };
+}
+
+/** Left to itself, Node takes the server's name from a `Host` header, and loses its address behind a proxy. */
+async function tlsOptions(host: string, options: ConnectionOptions): Promise<TlsOptions> {
+  const { checkServerIdentity } = await import('node:tls');
+  return {
+    secureContext: await secureContext(options),
+    rejectUnauthorized: options.validateCerts !== false,
+    servername: isIP(host) ? '' : host,
+    checkServerIdentity: (_name, certificate) => checkServerIdentity(host, certificate),
   };
 }
 

@@ -52,7 +52,7 @@ export async function fetchBytes(address: string, options: HttpOptions): Promise
   try {
     const reply = await sendRequest(address, options);
     const bytes = await readBody(reply);
-    if (!isSuccess(reply)) throw new Error(describeReply(reply));
+    if (!isSuccess(reply)) throw new InputError(describeReply(reply));
     return bytes;
   } catch (error) {
     throw new InputError(`Failed to fetch ${withoutCredentials(address)}: ${describeFailure(error)}`);

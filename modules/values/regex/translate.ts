@@ -69,11 +69,10 @@ class Translator {
     this.skipComments(flags);
     const quantifier = this.quantifier();
     if (!quantifier) return atom;
-    let source = (/^\(\?<?[=!]/.test(atom) ? `(?:${atom})` : atom) + quantifier;
-    if (scanner.accept('?')) {
-      source += '?';
-      this.prefersShort = true;
-    } else if (scanner.accept('+')) source = this.atomic(source);
+    const manner = scanner.take(/[?+]/y)?.[0];
+    this.prefersShort ||= manner === '?';
+    const repeated = repeat(atom, quantifier, manner === '?');
+    const source = manner === '+' ? this.atomic(repeated) : repeated;
     const end = scanner.position;
     if (this.quantifier()) scanner.fail('multiple repeat', end);
     return source;
@@ -181,4 +180,10 @@ class Translator {
   private rules(flags: string): CharacterRules {
     return { ascii: flags.includes('a'), bothCases: flags.includes('i') && !this.engineIgnoresCase };
   }
+}
+
+function repeat(atom: string, quantifier: string, lazy: boolean): string {
+  // JavaScript's own `?` would discard a group that matched nothing.
+  if (quantifier === '?' && atom.startsWith('(')) return lazy ? `(?:|${atom})` : `(?:${atom}|)`;
+  return (/^\(\?<?[=!]/.test(atom) ? `(?:${atom})` : atom) + quantifier + (lazy ? '?' : '');
 }

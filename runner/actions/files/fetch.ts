@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { spec } from '#generated/specs/fetch.js';
 import { placeFile } from '../../../modules/builtin/copying/place.ts';
 import { makeFolders } from '../../../modules/builtin/paths/folder.ts';
-import { digest } from '../../../modules/sdk/files/digest.ts';
+import { md5sum } from '../../../modules/sdk/files/digest.ts';
 import { statusOf } from '../../../modules/sdk/files/status.ts';
 import { defineModule, ModuleFailure } from '../../../modules/sdk/module.ts';
 import { runModule } from '../../../modules/sdk/run.ts';
@@ -45,7 +45,7 @@ export function fetch(raw: Dict, context: ActionContext): Promise<Dict> {
       file,
       dest,
       checksum,
-      md5sum: digest(content, 'md5'),
+      md5sum: md5sum(content),
       ...(changed && { remote_checksum: checksum, remote_md5sum: null }),
     };
   });

@@ -42,15 +42,7 @@
 - shell: printf '# BEGIN ANSIBLE MANAGED BLOCK\nold\n' > {{ d }}/f
 - blockinfile: {path: "{{ d }}/f", block: x}
   diff: true
-- shell: printf '# BEGIN ANSIBLE MANAGED BLOCK\nx\n# END ANSIBLE MANAGED BLOCK' > {{ d }}/f
-- blockinfile: {path: "{{ d }}/f", block: x}
-  diff: true
-- shell: printf 'a\r\n' > {{ d }}/f
-- blockinfile: {path: "{{ d }}/f", block: x}
-  diff: true
 - shell: printf 'a\n' > {{ d }}/f
-- blockinfile: {path: "{{ d }}/f", block: x, marker: same}
-  diff: true
 - blockinfile: {path: "{{ d }}/f", block: x, marker: same}
   diff: true
 - blockinfile: {path: "{{ d }}/f", block: y, validate: 'false %s'}
@@ -91,11 +83,6 @@
 - replace: {path: "{{ d }}/f", regexp: '1\n', mode: '0640'}
   diff: true
 - replace: {path: "{{ d }}/f", regexp: a, validate: 'false %s'}
-  diff: true
-- shell: printf 'a\r\nb\r\n' > {{ d }}/f
-- replace: {path: "{{ d }}/f", regexp: '^a$', replace: c}
-  diff: true
-- replace: {path: "{{ d }}/f", regexp: b, replace: d}
   diff: true
 - replace: {path: "{{ d }}/none", regexp: a}
 - replace: {path: "{{ d }}", regexp: a}

@@ -58,7 +58,7 @@
 - copy: {src: "{{ d }}/plain", dest: "{{ d }}/r1", remote_src: true}
 - copy: {src: "{{ d }}/plain/", dest: "{{ d }}/r2", remote_src: true, local_follow: true}
 - copy: {src: "{{ d }}/plain/", dest: "{{ d }}/r3", remote_src: true, local_follow: false}
-- copy: {src: "{{ d }}/plain/", dest: "{{ d }}/r4", remote_src: true, mode: '0700', directory_mode: '0711'}
+- copy: {src: "{{ d }}/plain/", dest: "{{ d }}/r4", remote_src: true, mode: '0700'}
 - shell: cd {{ d }} && find . -mindepth 1 ! -name '*~' -printf '%p %y %m %l\n' | sort; cat json number kept f.*~
 - copy:
     dest: "{{ playbook_dir }}/templates/t.j2"

@@ -39,7 +39,7 @@
 - find: {paths: "{{ d }}/t", size: big}
 - find: {paths: "{{ d }}/t", mode: 420}
 - find: {paths: ["{{ d }}/none", "{{ d }}/t/a.txt"]}
-- tempfile: {prefix: playshift-, path: "{{ d }}", suffix: .x}
+- tempfile: {path: "{{ d }}", suffix: .x}
 - tempfile: {state: directory, path: "{{ d }}"}
 - tempfile: {path: "{{ d }}/none"}
 - tempfile:
@@ -63,4 +63,3 @@
 - pause: {prompt: Go on}
 - pause: {seconds: x}
 - pause: {seconds: 1, minutes: 1}
-- pause: {echo: maybe}

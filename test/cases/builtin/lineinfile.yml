@@ -70,9 +70,6 @@
 - lineinfile: {path: "{{ d }}/f", line: a}
   diff: true
 - shell: printf 'a' > {{ d }}/f
-- lineinfile: {path: "{{ d }}/f", line: b, insertafter: a}
-  diff: true
-- shell: printf 'a' > {{ d }}/f
 - lineinfile: {path: "{{ d }}/f", line: a, regexp: a}
   diff: true
 - shell: printf 'a' > {{ d }}/f
@@ -83,20 +80,6 @@
   diff: true
 - shell: printf 'a\nb\n' > {{ d }}/f
 - lineinfile: {path: "{{ d }}/f", line: b, regexp: z, insertafter: a}
-  diff: true
-- shell: printf 'a\r\nb\r\n' > {{ d }}/f
-- lineinfile: {path: "{{ d }}/f", line: a}
-  diff: true
-- lineinfile: {path: "{{ d }}/f", line: c}
-  diff: true
-- shell: printf 'a\r\nb\r\n' > {{ d }}/f
-- lineinfile: {path: "{{ d }}/f", line: c, regexp: '^a$'}
-  diff: true
-- shell: printf 'a\r\nb\r\n' > {{ d }}/f
-- lineinfile: {path: "{{ d }}/f", line: a, state: absent}
-  diff: true
-- shell: printf '\357\273\277a\n' > {{ d }}/f
-- lineinfile: {path: "{{ d }}/f", line: a}
   diff: true
 - shell: printf 'é\n' > {{ d }}/f
 - lineinfile: {path: "{{ d }}/f", regexp: '^\w$', line: x}

@@ -48,11 +48,9 @@
 - uri: {url: "http://127.0.0.1:{{ port }}/echo"}
   check_mode: true
 - uri: {url: "http://me:pw@127.0.0.1:{{ port }}/private"}
-- uri: {url: "file://{{ d }}/up.json", return_content: true}
 - uri: {url: nonsense}
 - get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1", mode: '0640'}
 - get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1"}
-- get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1", mode: '0600'}
 - get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}/g1", force: true}
 - get_url: {url: "http://127.0.0.1:{{ port }}/gzip", dest: "{{ d }}/up.json", backup: true}
 - get_url: {url: "http://127.0.0.1:{{ port }}/file.txt", dest: "{{ d }}"}

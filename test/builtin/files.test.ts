@@ -1,0 +1,88 @@
+import { chmodSync, chownSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { listSource, Upload } from '../../modules/builtin/copying/upload.ts';
+import { distributionFacts } from '../../modules/builtin/facts/distribution.ts';
+import { resolveMode } from '../../modules/sdk/files/mode.ts';
+import { backUp, replaceFile } from '../../modules/sdk/files/replace.ts';
+import { toJson } from '../../modules/values/json.ts';
+import { scratch, standalone } from '../support/playshift.ts';
+
+const context = { checkMode: false, env: {} };
+
+// The answers are those of GNU chmod.
+test.each([
+  ['u=rwx,g=rx,o=', 0o666, 0o750],
+  ['a+X', 0o644, 0o644],
+  ['a+X', 0o744, 0o755],
+  ['g=u-w,o=g', 0o700, 0o755],
+  ['ug+s,o+t', 0o755, 0o7755],
+  ['u=rw', 0o4755, 0o655],
+  ['0o640', 0, 0o640],
+])('the mode %s makes %i into %i', (mode, before, after) => {
+  expect(resolveMode(mode, before, false)).toBe(after);
+});
+
+test('a file is replaced through a link, with its mode, and nothing is left beside it', () => {
+  const folder = scratch({ real: 'old' });
+  chmodSync(join(folder, 'real'), 0o640);
+  symlinkSync('real', join(folder, 'link'));
+  replaceFile(join(folder, 'link'), 'new', {}, context);
+  expect(() => replaceFile(join(folder, 'link'), 'lost', { owner: 'no-such-user' }, context)).toThrow(
+    'failed to look up',
+  );
+  expect(lstatSync(join(folder, 'link')).isSymbolicLink()).toBe(true);
+  expect([readFileSync(join(folder, 'real'), 'utf8'), statSync(join(folder, 'real')).mode & 0o777]).toEqual([
+    'new',
+    0o640,
+  ]);
+  expect(readdirSync(folder)).toEqual(['link', 'real']);
+});
+
+test.runIf(process.getuid() === 0)('root keeps the owner and the setuid bit of a file that it replaces', () => {
+  const path = join(scratch({ f: 'old' }), 'f');
+  chownSync(path, 1234, 5678);
+  chmodSync(path, 0o4750);
+  replaceFile(path, 'new', {}, context);
+  expect(statSync(path)).toMatchObject({ uid: 1234, gid: 5678, mode: 0o104750 });
+});
+
+test('a second backup in the same second does not overwrite the first', () => {
+  const path = join(scratch({ f: 'one' }), 'f');
+  const first = backUp(path);
+  replaceFile(path, 'two', {}, context);
+  expect([first, backUp(path)].map((backup) => readFileSync(backup, 'utf8'))).toEqual(['one', 'two']);
+});
+
+test('a module in another process needs no access to the files that it is sent', async () => {
+  const source = scratch({ 'sub/data': Buffer.of(0, 255), run: '#!/bin/sh' });
+  symlinkSync('run', join(source, 'link'));
+  const _upload = toJson(new Upload(listSource(`${source}/`, false)));
+  expect(JSON.stringify(_upload)).not.toContain(source);
+  const dest = scratch();
+  expect(await standalone('copy', { src: '/missing/', dest, mode: 'preserve', _upload })).toMatchObject({
+    changed: true,
+  });
+  expect(readFileSync(join(dest, 'sub/data'))).toEqual(Buffer.of(0, 255));
+  expect([lstatSync(join(dest, 'link')).isSymbolicLink(), statSync(join(dest, 'run')).mode & 0o777]).toEqual([
+    true,
+    0o755,
+  ]);
+});
+
+test.each([
+  ['ID=debian\nVERSION_ID="12"\nVERSION_CODENAME=bookworm', ['Debian', '12.11', '12', 'bookworm', 'Debian']],
+  ['ID=ubuntu\nVERSION_ID="24.04"\nVERSION_CODENAME=noble', ['Ubuntu', '24.04', '24', 'noble', 'Debian']],
+  ['ID="rhel"\nVERSION="9.4 (Plow)"\nVERSION_ID="9.4"', ['RedHat', '9.4', '9', 'Plow', 'RedHat']],
+  ['ID=newos\nID_LIKE="rhel fedora"\nVERSION_ID=2', ['Newos', '2', '2', 'NA', 'RedHat']],
+])('os-release names the distribution (%#)', (text, expected) => {
+  const facts = distributionFacts((path) => ({ '/etc/os-release': text, '/etc/debian_version': '12.11' })[path]);
+  const names = [
+    'distribution',
+    'distribution_version',
+    'distribution_major_version',
+    'distribution_release',
+    'os_family',
+  ];
+  expect(names.map((name) => facts[name])).toEqual(expected);
+});
