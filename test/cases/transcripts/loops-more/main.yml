@@ -4,7 +4,7 @@
   tasks:
     - {debug: {msg: "{{ item }}"}, loop: "{{ nope }}", when: nope is defined}
     - {debug: {msg: "{{ item }}"}, loop: "{{ nope }}", ignore_errors: true}
-    - {debug: {msg: "{{ item }}"}, loop: "{{ range(2) }}"}
+    - {debug: {msg: "{{ item }}"}, loop: "{{ range(2) | list }}"}
     - {debug: {msg: "{{ item }}"}, with_items: "{{ d }}"}
     - {debug: {msg: "{{ item }}"}, with_items: "{{ d.keys() }}"}
     - {debug: {msg: "{{ item }}"}, with_dict: "{{ d }}"}

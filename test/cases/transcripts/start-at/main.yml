@@ -4,4 +4,4 @@
 - hosts: localhost
   gather_facts: false
   roles: [r]
-  tasks: [debug: msg=yes]
+  tasks: [debug: msg=no, {name: second task, debug: {}}, debug: msg=yes]

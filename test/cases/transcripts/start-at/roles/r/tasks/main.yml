@@ -1,2 +1,1 @@
 - {name: first, debug: {}}
-- {name: second, debug: {}}
