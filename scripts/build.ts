@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { bundleCommand, bundleModules, bundlePrograms } from './build/bundle.ts';
+import { warmCodeCache } from './build/code-cache.ts';
 import { buildOverlay } from './build/overlay.ts';
 import { readModules } from './build/schemas.ts';
 import { generateCatalog, generateSpecs } from './build/specs.ts';
@@ -12,3 +13,4 @@ generateCatalog(modules);
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([bundleCommand(), bundlePrograms(), bundleModules(modules)]);
 await buildOverlay(modules);
+await warmCodeCache();

@@ -1,10 +1,11 @@
 import { catalog } from '#generated/catalog.js';
 import { FILE_ACTIONS } from './files/index.ts';
+import { KUBERNETES_ACTIONS } from './kubernetes.ts';
 import type { ResolvedAction } from './resolved.ts';
 import { RUNNER_ACTIONS } from './runner/index.ts';
 
 const builtinNames = (name: string): string[] => [name, `ansible.builtin.${name}`];
-const CONTROLLER_SIDE = new Map([...FILE_ACTIONS]);
+const CONTROLLER_SIDE = new Map([...FILE_ACTIONS, ...KUBERNETES_ACTIONS]);
 
 function moduleAction(name: string, names: readonly string[], family: string): ResolvedAction {
   const load = CONTROLLER_SIDE.get(name);

@@ -2,8 +2,7 @@ export interface Flag {
   readonly type: 'string' | 'boolean' | 'number' | 'count';
   readonly describe: string;
   readonly alias?: string | readonly string[];
-  /** May be given several times. */
-  readonly repeat?: boolean;
+
   readonly choices?: readonly string[];
 }
 
@@ -11,6 +10,7 @@ export interface Flag {
 export interface CommandLine {
   /** The words that are not flags, those after `--` too. */
   readonly words: readonly string[];
+  readonly commands: ReadonlyMap<string, CommandEntry>;
   flag(name: string): boolean;
   number(name: string): number | undefined;
   text(name: string): string | undefined;

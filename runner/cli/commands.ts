@@ -14,5 +14,6 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map([
   entry('sandbox', '[flags] [-- COMMAND...]', 'Start a throwaway cluster'),
   entry('wrap', 'COMMAND...', "Run real Ansible with playshift's modules"),
   entry('env', '[flags]', "Print the exports that make real Ansible use playshift's modules"),
+  entry('completion', '[bash|zsh]', 'Print a script that completes commands, flags and module names'),
   entry('install', 'DIR', "Copy the standalone modules into a folder, such as a project's library/"),
 ]);

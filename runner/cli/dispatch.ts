@@ -28,6 +28,7 @@ export async function dispatch([name = '', ...rest]: readonly string[]): Promise
   const texts = (flag: string): string[] => [argv[flag] ?? []].flat().map(String);
   const line: CommandLine = {
     words,
+    commands: COMMANDS,
     texts,
     text: (flag) => texts(flag).at(-1),
     flag: (flag) => texts(flag).at(-1) === 'true',

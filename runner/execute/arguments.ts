@@ -26,7 +26,7 @@ export async function renderArguments(task: Task, templar: Templar, { collection
   return args;
 }
 
-function defaultsFor({ scope, action }: Task, collections: Collections): Keyword[] {
+export function defaultsFor({ scope, action }: Task, collections: Collections): Keyword[] {
   const ofGroups: Keyword[] = [];
   const own: Keyword[] = [];
   for (const [name, defaults] of scope.moduleDefaults) {

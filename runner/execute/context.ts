@@ -38,6 +38,7 @@ export interface Run extends Project {
   readonly inventoryChanges: ((inventory: Inventory) => void)[];
   /** The name that --start-at-task is still waiting for. */
   startAt: string | undefined;
+  tasksStarted: number;
   emit(event: RunEvent): void;
   readInventory(): Promise<Inventory>;
 }
@@ -88,6 +89,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     lost: new Map(),
     inventoryChanges: [],
     startAt: options.startAtTask,
+    tasksStarted: 0,
   };
 }
 

@@ -5,6 +5,8 @@ import type { HostStats } from './stats.ts';
 export type Status = 'ok' | 'changed' | 'skipped' | 'failed' | 'unreachable';
 
 export interface TaskInfo {
+  /** Counts the tasks of the run as they start. */
+  readonly id: number;
   /** As the banner shows it, with its role. */
   readonly name: string;
   readonly module: string;

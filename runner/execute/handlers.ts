@@ -19,8 +19,7 @@ export async function notify(name: string, host: string, place: Place | undefine
       typeof written === 'string'
         ? written
         : await displayName(written, await run.variables.templarFor(batch.subject(handler.scope, host)));
-    const { role } = handler.scope;
-    const names = own === '' ? [] : [own, ...(role ? [`${role.name} : ${own}`, `${role.fullName} : ${own}`] : [])];
+    const names = handlerNames(handler, own);
     const topics = asList(handler.source.get('listen')).map(str);
     known.push(...names, ...topics);
     const isNamed: boolean = !named && names.includes(name);
@@ -47,6 +46,11 @@ export async function flushHandlers(hosts: readonly string[], frame: Frame): Pro
     for (const host of await frame.runSteps([handler], due, { ...frame, role: undefined })) failed.add(host);
   }
   return failed;
+}
+
+/** The names that a handler answers to, given its own. */
+export function handlerNames({ scope: { role } }: Task, own: string): string[] {
+  return own === '' ? [] : [own, ...(role ? [`${role.name} : ${own}`, `${role.fullName} : ${own}`] : [])];
 }
 
 /** Among handlers of one name, the latest file wins, and within a file the first. */

@@ -40,7 +40,7 @@ export function eventFor(outcome: Outcome, task: TaskInfo, host: string): Result
   const type = outcome.loopVars ? 'item' : 'result';
   const common = {
     type,
-    task,
+    task: outcome.module && outcome.module !== task.module ? { ...task, module: outcome.module } : task,
     host,
     delegate,
     seconds,

@@ -49,7 +49,13 @@ export async function runTask(task: Task, hosts: readonly string[], frame: Frame
 export async function announce(task: Task, templar: Templar, { run }: Batch): Promise<TaskInfo> {
   const written = task.source.get('name') ?? '';
   const name = titleOf(task, typeof written === 'string' ? written.trim() : await displayName(written, templar));
-  const info = { name, module: task.action.name, isHandler: task.scope.inHandlers, place: task.place };
+  const info = {
+    id: ++run.tasksStarted,
+    name,
+    module: task.action.name,
+    isHandler: task.scope.inHandlers,
+    place: task.place,
+  };
   run.emit({ type: 'task', task: info });
   return info;
 }

@@ -16,6 +16,8 @@ export type Warn = (message: string, place?: Place) => void;
 
 /** Reads playbooks and variable files: decrypted, parsed once, with their text marked as templates. */
 export class PlaybookFiles {
+  /** For `check`: sees each variable file, and takes its error so that loading goes on without it. */
+  inspector: { onVariables(variables: Dict): void; onError(error: unknown): void } | undefined;
   private readonly parsed = new Map<string, { readonly bytes: Buffer; readonly value: Value }>();
 
   constructor(
@@ -41,9 +43,17 @@ export class PlaybookFiles {
   }
 
   loadVariables(path: string, place?: Place): Dict {
-    const value = this.load(path, place) ?? new Map();
-    if (isDict(value)) return value;
-    throw new PlaybookError(`${path} must contain a dictionary of variables, got ${typeName(value)}`, place);
+    try {
+      const value = this.load(path, place) ?? new Map();
+      if (!isDict(value))
+        throw new PlaybookError(`${path} must contain a dictionary of variables, got ${typeName(value)}`, place);
+      this.inspector?.onVariables(value);
+      return value;
+    } catch (error) {
+      if (!this.inspector) throw error;
+      this.inspector.onError(error);
+      return new Map();
+    }
   }
 
   parse(source: Source): Value {

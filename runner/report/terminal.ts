@@ -26,7 +26,7 @@ const DIFF_COLOURS: Readonly<Record<string, Colour>> = { '+': 'green', '-': 'red
 
 /** Ansible's default output. */
 export class TerminalReport {
-  private bannerOf: TaskInfo | undefined;
+  private bannerOf: number | undefined;
   private lastProblem = '';
 
   constructor(
@@ -82,8 +82,8 @@ export class TerminalReport {
   };
 
   private banner(task: TaskInfo): void {
-    if (this.bannerOf === task) return;
-    this.bannerOf = task;
+    if (this.bannerOf === task.id) return;
+    this.bannerOf = task.id;
     this.lastProblem = '';
     this.screen.banner(`${task.isHandler ? 'RUNNING HANDLER' : 'TASK'} [${task.name}]`);
     if (this.settings.verbosity >= 2 && task.place)

@@ -2,6 +2,9 @@ import { InputError, type Place } from '../../modules/values/place.ts';
 import { Deferred } from '../template/text.ts';
 import { decryptVault } from './cipher.ts';
 
+/** No password at hand opens a vault. */
+export class LockedError extends InputError {}
+
 /** The vault passwords of a run. */
 export class Keyring {
   constructor(private readonly passwords: readonly string[] = []) {}
@@ -11,7 +14,7 @@ export class Keyring {
       const plain = decryptVault(text, password);
       if (plain) return plain;
     }
-    throw new InputError(
+    throw new LockedError(
       this.passwords.length === 0
         ? `Attempting to decrypt ${what} but no vault secrets found. Give --vault-password-file, --vault-id or --ask-vault-pass.`
         : `Decryption failed (no vault secrets were found that could decrypt) on ${what}.`,

@@ -26,12 +26,19 @@ export async function bundleCommand(): Promise<void> {
   await build({
     ...SHARED,
     entryPoints: ['runner/cli/main.ts'],
-    outfile: 'dist/playshift.cjs',
+    outfile: 'dist/cli.cjs',
     format: 'cjs',
     define: { 'import.meta.url': 'bundleUrl', 'import.meta.dirname': '__dirname' },
-    banner: {
-      js: `#!/usr/bin/env node\n"use strict";var bundleUrl=require("node:url").pathToFileURL(__filename).href;`,
-    },
+    // The launcher runs it as a vm.Script, which has no `import()`.
+    supported: { 'dynamic-import': false },
+    banner: { js: '"use strict";var bundleUrl=require("node:url").pathToFileURL(__filename).href;' },
+  });
+  await build({
+    ...SHARED,
+    entryPoints: ['runner/cli/launcher.ts'],
+    outfile: 'dist/playshift.cjs',
+    format: 'cjs',
+    banner: { js: '#!/usr/bin/env node' },
   });
 }
 

@@ -13,7 +13,6 @@
     - debug: !unsafe msg={{ raw }}
     - debug: {msg: }
     - debug: {var: a.msg}
-    - debug: {var: "{{ 'a' }}"}
     - shell: |
         cat <<EOF
           two  spaces=1

@@ -1,0 +1,25 @@
+// dist/playshift.cjs. It starts the bundled command from V8's code cache, which spares most of the time to compile it.
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+const bundle = join(__dirname, 'cli.cjs');
+const cache = join(__dirname, `cli.${process.version}-${process.arch}.cache`);
+const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+const script = new Script(`(function(require,__filename,__dirname){${readFileSync(bundle, 'utf8')}\n})`, {
+  filename: bundle,
+  ...(cachedData && { cachedData }),
+});
+
+// The build makes the cache for its own Node. Under another, the first playbook to run makes one.
+if (!cachedData && process.argv[2] === 'run') {
+  process.once('exit', () => {
+    try {
+      writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
+      renameSync(`${cache}.${process.pid}`, cache);
+    } catch {
+      // A read-only installation just starts more slowly.
+    }
+  });
+}
+script.runInThisContext()(require, bundle, __dirname);

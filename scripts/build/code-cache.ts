@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { execa } from 'execa';
+
+const DISCOVERY = { resources: [{ name: 'configmaps', kind: 'ConfigMap', namespaced: true, verbs: ['get', 'list'] }] };
+const STORED = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'a', namespace: 'a' },
+  data: { a: '1' },
+  items: [],
+};
+
+/** Runs a typical playbook once against a stand-in server, so that the code cache holds the functions that runs use. */
+export async function warmCodeCache(): Promise<void> {
+  const server = createServer((request, response) => {
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify(request.url === '/api/v1' ? DISCOVERY : STORED));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const address = server.address();
+  const port = typeof address === 'object' ? address?.port : undefined;
+  try {
+    await execa(process.execPath, ['dist/playshift.cjs', 'run', 'scripts/build/warm-up.yml', '-e', `port=${port}`], {
+      env: { ANSIBLE_CONFIG: '/dev/null', ANSIBLE_INVENTORY: ',' },
+      extendEnv: false,
+    });
+  } finally {
+    server.close();
+  }
+}
