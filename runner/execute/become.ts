@@ -1,8 +1,9 @@
 import { userInfo } from 'node:os';
 import { readBoolean } from '../../modules/values/boolean.ts';
-import { InputError } from '../../modules/values/place.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { splitShell } from '../../modules/values/shell.ts';
 import { str } from '../../modules/values/text.ts';
+import { PlaybookError } from '../playbook/errors.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
@@ -31,12 +32,7 @@ export async function becomeFor(
   const user = (await option('become_user')) ?? settings.becomeUser;
   if (user === userInfo().username && !settings.becomeAllowSameUser) return undefined;
   const method = (await option('become_method')) ?? settings.becomeMethod;
-  if (!/^(ansible\.builtin\.)?sudo$/.test(method)) {
-    throw new InputError(
-      `playshift becomes another user with sudo only, not with '${method}'`,
-      keywords.get('become_method')?.place ?? place,
-    );
-  }
+  checkBecomeMethod(method, keywords.get('become_method')?.place ?? place);
   const password =
     (await option('become_password')) ??
     (await option('become_pass')) ??
@@ -48,4 +44,9 @@ export async function becomeFor(
     command: [(await option('become_exe')) ?? settings.becomeExe, ...flags, ...asking, '-u', user, '--'],
     password,
   };
+}
+
+export function checkBecomeMethod(method: string, place: Place | undefined): void {
+  if (/^(ansible\.builtin\.)?sudo$/.test(method)) return;
+  throw new PlaybookError(`playshift becomes another user with sudo only, not with '${method}'`, place);
 }

@@ -2,6 +2,7 @@ import { didYouMean } from '../../modules/sdk/suggest.ts';
 import { InputError } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { dictOf } from '../../modules/values/value.ts';
+import { PlaybookError } from '../playbook/errors.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Frame } from './frame.ts';
 import { flushHandlers } from './handlers.ts';
@@ -60,9 +61,7 @@ export async function runMeta(task: Task, hosts: readonly string[], frame: Frame
   const [first = ''] = hosts;
   const templar = await variables.templarFor(batch.subject(task.scope, first));
   const name = str((await templar.render(task.args.get('_raw_params') ?? task.args.get('free_form') ?? '')) ?? '');
-  const meta = METAS.get(name);
-  if (!meta)
-    throw new InputError(`invalid meta action requested: ${name}.${didYouMean(name, METAS.keys())}`, task.place);
+  const meta = metaNamed(name, task);
   const info = await announce(task, templar, batch);
   const chosen: string[] = [];
   for (const host of FOR_ALL_HOSTS.has(name) ? [first] : hosts) {
@@ -73,6 +72,12 @@ export async function runMeta(task: Task, hosts: readonly string[], frame: Frame
   }
   const outcome = chosen.length > 0 ? await meta(chosen, frame, task) : undefined;
   return outcome instanceof Set ? outcome : [];
+}
+
+export function metaNamed(name: string, { place }: Task): Meta {
+  const meta = METAS.get(name);
+  if (!meta) throw new PlaybookError(`invalid meta action requested: ${name}.${didYouMean(name, METAS.keys())}`, place);
+  return meta;
 }
 
 const QUIET = { delegate: undefined, verbose: false, showDiff: false, problem: undefined, seconds: 0 };

@@ -1,4 +1,4 @@
-import { InputError } from '../../modules/values/place.ts';
+import { PlaybookError } from '../playbook/errors.ts';
 import { keywordOf } from '../playbook/keywords.ts';
 import type { Play } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
@@ -48,11 +48,16 @@ async function runBatch(batch: Batch, templar: Templar): Promise<void> {
       await flushHandlers(forced ? hosts : live(), { ...frame, finishing: forced });
     }
   };
+  if ((await strategyOf(play, templar, run)) === 'linear') await runSections(batch.hosts);
+  else await inParallel(batch.hosts, settings.forks, (host) => runSections([host]));
+}
+
+export async function strategyOf(play: Play, templar: Templar, { settings }: Run): Promise<string> {
   const keyword = keywordOf(play.source, 'strategy');
   const strategy = ((await renderText(keyword, templar)) ?? settings.strategy).replace(/^ansible\.builtin\./, '');
-  if (strategy === 'linear') return runSections(batch.hosts);
-  if (strategy === 'free' || strategy === 'host_pinned') {
-    return inParallel(batch.hosts, settings.forks, (host) => runSections([host]));
-  }
-  throw new InputError(`playshift has the strategies linear, free and host_pinned, not '${strategy}'`, keyword?.place);
+  if (['linear', 'free', 'host_pinned'].includes(strategy)) return strategy;
+  throw new PlaybookError(
+    `playshift has the strategies linear, free and host_pinned, not '${strategy}'`,
+    keyword?.place,
+  );
 }

@@ -1,6 +1,7 @@
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 
+import type { Task } from '../playbook/model.ts';
 import type { Assignment } from './assignment.ts';
 import type { Frame } from './frame.ts';
 import { notify } from './handlers.ts';
@@ -20,8 +21,6 @@ export async function record(
   const { task, info, host, batch } = assignment;
   const { stats, variables, lost, emit } = batch.run;
   const { result, templar } = outcome;
-  const flag = (name: string): Promise<boolean | undefined> =>
-    renderBoolean(task.scope.keywords.get(name), templar).catch(() => false);
   const assign = (name: Value, value: Value): void => {
     for (const sharer of sharers) variables.state(sharer).assigned.set(name, value);
   };
@@ -35,7 +34,7 @@ export async function record(
   if (status !== 'skipped') frame.role?.touched.add(host);
 
   const isTrouble = status === 'failed' || status === 'unreachable';
-  const ignored = isTrouble && (await flag(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable'));
+  const ignored = isTrouble && (await isIgnored(outcome, status, task));
   const handled = ignored ? 'ignored' : status === 'failed' && frame.rescuable ? 'rescued' : undefined;
   const isInclude = task.action.name === 'include_tasks' || task.action.name === 'include_role';
   if (handled) stats.count(host, handled);
@@ -54,6 +53,15 @@ export async function record(
   emit({ ...eventFor(outcome, info, host), handled });
   if (status === 'failed' && !ignored) return 'failed';
   return isTrouble || status === 'skipped' ? 'other' : 'passed';
+}
+
+/** In a loop, every item that went wrong must be ignored. */
+async function isIgnored(outcome: Outcome, status: 'failed' | 'unreachable', { scope }: Task): Promise<boolean> {
+  const keyword = scope.keywords.get(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable');
+  for (const { result, templar } of outcome.items ?? [outcome]) {
+    if (isSet(result, status) && !(await renderBoolean(keyword, templar).catch(() => false))) return false;
+  }
+  return true;
 }
 
 async function notifyHandlers(outcome: Outcome, { task, host, batch }: Assignment): Promise<void> {

@@ -3,11 +3,11 @@ import { InputError, messageOf } from '../../modules/values/place.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import type { Play } from '../playbook/model.ts';
 import { findPlaybook, loadPlaybook } from '../playbook/playbook.ts';
-import { refuseRemoteHosts } from './connection.ts';
 import { prepareRun, type Run } from './context.ts';
 import type { RunOptions, RunOutcome } from './options.ts';
 import { runPlay } from './play.ts';
 import { checkLimit } from './play-hosts.ts';
+import { preflight } from './preflight.ts';
 
 const EXIT = { ok: 0, error: 1, failed: 2, unreachable: 4, badPlaybook: 4, interrupted: 99 } as const;
 
@@ -45,7 +45,7 @@ async function loadAndRun(run: Run): Promise<number> {
     for (const [name, loaded] of playbooks) run.emit({ type: 'listing', text: await listPlaybook(name, loaded, run) });
     return EXIT.ok;
   }
-  await refuseRemoteHosts(plays, run);
+  await preflight(plays, run);
   for (const play of plays) if ((await runPlay(play, run)) === 'stop') break;
   if (run.startAt !== undefined) {
     const message = `No matching task "${run.startAt}" found. Note: --start-at-task can only follow static includes.`;

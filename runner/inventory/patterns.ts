@@ -24,11 +24,12 @@ export function matchHosts(pattern: string, groups: Groups, otherwise?: (term: s
 
 /** Whether a text matches a shell pattern with `*`, `?` and `[abc]`. */
 export function wildcard(pattern: string): (text: string) => boolean {
-  const source = pattern.replace(/\[(!?)([\w.-]+)\]|[^\w]/g, (part, negated?: string, set?: string) => {
-    if (set !== undefined) return `[${negated ? '^' : ''}${set}]`;
-    return part === '*' ? '.*' : part === '?' ? '.' : `\\${part}`;
+  const source = pattern.replace(/\*+|\[(!?)([\w.-]+)\]|\W/gu, (part, negated?: string, set?: string) => {
+    if (set !== undefined)
+      return `[${negated ? '^' : ''}${set.replace(/(.)-(.)/g, (range, from, to) => (from <= to ? range : ''))}]`;
+    return part.startsWith('*') ? '.*' : part === '?' ? '.' : `\\${part}`;
   });
-  const expression = new RegExp(`^${source.replace(/(\.\*)+/g, '.*')}$`, 's');
+  const expression = new RegExp(`^${source}$`, 's');
   return (text) => expression.test(text);
 }
 

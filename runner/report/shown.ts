@@ -9,7 +9,9 @@ const NEVER_SHOWN = ['failed', 'skipped', 'invocation', 'warnings', 'exception',
 export function shownResult({ result, task, status }: ResultEvent): Dict {
   const shown = without(result, NEVER_SHOWN);
   if (task.module !== 'debug' || status === 'skipped' || result.has('censored')) return maskSecretData(shown);
-  return result.has('msg') ? dictOf({ msg: result.get('msg') ?? null }) : without(shown, ['changed']);
+  return result.has('msg')
+    ? dictOf({ msg: result.get('msg') ?? null })
+    : without(shown, ['changed', 'ansible_loop_var']);
 }
 
 export function shownLabel(label: Value): string {

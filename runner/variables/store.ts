@@ -141,7 +141,7 @@ export class VariableStore {
       () => [...variables.names()].filter((name) => name !== 'vars' && name !== 'hostvars'),
       (name) => {
         templar ??= this.templar(subject, variables);
-        return name === 'hostvars' ? variables.get(name) : templar.variable(name);
+        return name === 'hostvars' ? variables.get(name) : templar.sharedVariable(name);
       },
     );
   }

@@ -57,6 +57,13 @@ async function listBehind(that: TemplateText, templar: TaskContext['templar']): 
 }
 
 async function show(expression: string, { templar, task, warn }: TaskContext): Promise<Value> {
+  const written = task.args.get('var');
+  if (typeof written !== 'string' && !isAuthored(expression) && !/^\w[\w.]*$/.test(expression)) {
+    throw new InputError(
+      'var must be written in a playbook or variable file, not come from a result or lookup',
+      task.place,
+    );
+  }
   try {
     return await templar.evaluate(expression, placeOfValue(task.args, 'var') ?? task.place);
   } catch (error) {

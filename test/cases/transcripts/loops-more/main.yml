@@ -17,5 +17,5 @@
     - {debug: {msg: "{{ v }}"}, vars: {v: "v{{ item }}"}, loop: [1], name: "name {{ d.a }}"}
     - {command: "echo {{ item }}", loop: [a], register: c, changed_when: c.stdout == 'b'}
     - debug: msg="{{ c.results[0].invocation.module_args._raw_params }} {{ c.keys() | sort }}"
-    - {fail: {}, loop: [1, 2], ignore_errors: "{{ item == 2 }}"}
     - {debug: {msg: x}, loop: [1], when: false}
+    - {fail: {}, loop: [1, 2], ignore_errors: "{{ item == 2 }}"}

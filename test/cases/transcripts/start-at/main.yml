@@ -1,7 +1,6 @@
 - hosts: localhost
   gather_facts: false
-  tasks: [debug: msg=no]
-- hosts: localhost
-  gather_facts: false
-  roles: [r]
-  tasks: [debug: msg=no, {name: second task, debug: {}}, debug: msg=yes]
+  tasks:
+    - {name: first, debug: {}}
+    - {name: second, debug: {}}
+    - {name: third, debug: {}}

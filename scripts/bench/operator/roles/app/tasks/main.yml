@@ -1,6 +1,6 @@
 - name: Check the settings
   assert:
-    that: [components | length > 0, app_name is match('[a-z]+')]
+    that: [components | length > 0, "app_name is match('[a-z]+')"]
 
 - name: Reconcile each component
   include_tasks: component.yml

@@ -1,0 +1,223 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { encryptVault } from '../../runner/vault/cipher.ts';
+import { playshift, scratch } from '../support/playshift.ts';
+
+const run = (files, ...flags) => playshift(['run', 'main.yml', ...flags], { cwd: scratch(files) });
+const BOMB = [
+  'a0: &a0 [x, x, x, x, x, x, x, x, x, x]',
+  ...Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(10)}]`),
+];
+
+describe('bad input is refused with its cause and place', () => {
+  test.each([
+    ['broken YAML', '- debug:\n    msg: a: b\n', 4, /invalid YAML[\s\S]*main\.yml:2:\d+\n\n2 {5}msg: a: b\n +\^/],
+    ['an unquoted template', '- debug:\n    msg: {{ a }}\n', 4, /must be quoted[\s\S]*main\.yml:2:10/],
+    ['an undefined variable', '- debug:\n    msg: "{{ nope }}"\n', 2, /'nope' is undefined[\s\S]*main\.yml:2:/],
+    [
+      'a variable that refers to itself',
+      '- debug: {var: a}\n  vars: {a: "{{ a }}"}\n',
+      2,
+      /[Rr]ecurs[\s\S]*main\.yml:2:/,
+    ],
+    ['an include of itself', '- include_tasks: main.yml\n', 4, /includes itself[\s\S]*main\.yml:1:3/],
+    ['an import of itself', '- import_tasks: main.yml\n', 4, /includes itself[\s\S]*main\.yml:1:3/],
+    ['a playbook that imports itself', '- import_playbook: main.yml\n', 4, /imports itself/],
+    ['an alias bomb', BOMB.join('\n'), 4, /aliases expand to more than the limit[\s\S]*main\.yml:\d/],
+    ['a runaway range', '- debug: {msg: "{{ range(10 ** 12) | list }}"}\n', 2, /limit[\s\S]*main\.yml:1:/],
+    ['a misspelt keyword', '- debug:\n  wehn: true\n', 4, /Did you mean 'when'[\s\S]*main\.yml:2:3/],
+    ['a misspelt module', '- debgu:\n', 4, /Did you mean 'debug'/],
+    ['a condition that is no boolean', '- debug:\n  when: "\'text\'"\n', 2, /ALLOW_BROKEN_CONDITIONALS/],
+    ['an unknown strategy', '- {hosts: localhost, strategy: mitogen, tasks: []}\n', 4, /mitogen[\s\S]*main\.yml:1:/],
+    ['an unknown meta action', '- meta: flush\n', 4, /invalid meta action[\s\S]*main\.yml:1:/],
+    ['an unknown loop', '- debug:\n  with_itmes: [1]\n', 2, /itmes[\s\S]*main\.yml:2:/],
+  ])('%s', async (_name, playbook, exitCode, message) => {
+    const done = await run({ 'main.yml': playbook });
+    expect(done.all).toMatch(message);
+    expect(done.all).not.toMatch(/^\s+at /m);
+    expect(done.exitCode).toBe(exitCode);
+  });
+
+  test('an unsupported flag', async () => {
+    const { stderr, exitCode } = await run({}, '--chek');
+    expect([exitCode, stderr]).toEqual([
+      2,
+      expect.stringContaining("unsupported flag --chek. Did you mean '--check'?"),
+    ]);
+  });
+});
+
+describe('a host that is not local', () => {
+  const play = (task) => ({
+    'main.yml': `- hosts: all\n  gather_facts: false\n  tasks:\n    - debug: {msg: started}\n    - ${task}\n`,
+  });
+
+  test('is refused before the first task', async () => {
+    const { all, exitCode } = await run(play('ping:'), '-i', 'far.example,');
+    expect([exitCode, all.includes('started')]).toEqual([4, false]);
+    expect(all).toContain("would reach 'far.example' by ssh");
+  });
+
+  test('is unreachable where that could not be seen in advance', async () => {
+    const { all, exitCode } = await run(play('{ping: , when: 1 == 1}'), '-i', 'far.example,');
+    expect([exitCode, all]).toEqual([4, expect.stringContaining('unreachable=1')]);
+  });
+
+  test('may delegate to localhost', async () => {
+    expect((await run(play('{ping: , delegate_to: localhost}'), '-i', 'far.example,')).all).toContain(
+      'ok: [far.example -> localhost]',
+    );
+  });
+});
+
+test('no_log hides values in loops, errors, diffs and every report', async () => {
+  const cwd = scratch({
+    'main.yml': `- no_log: true
+  ignore_errors: true
+  block:
+    - {command: "false {{ item }}", loop: [hush]}
+    - {copy: {content: hush, dest: out}}
+    - {debug: {msg: "hush {{ nope }}"}}
+    - {debug: , loop: "{{ 'hush' }}"}
+    - {debug: , when: "'hush' == 1"}
+    - {include_tasks: more.yml, loop: [hush]}
+- {fail: {msg: hush}, no_log: true}
+`,
+    'more.yml': '- debug: {var: item}\n',
+  });
+  for (const output of ['text', 'jsonl']) {
+    const { all } = await playshift(
+      ['run', 'main.yml', '-vvv', '--diff', '--output', output, '--junit', 'r.xml', '--slowest', '9'],
+      { cwd },
+    );
+    expect(all).toContain('censored');
+    expect(all + readFileSync(join(cwd, 'r.xml'), 'utf8')).not.toContain('hush');
+  }
+});
+
+test('an error quotes neither a vault nor a password on its line', async () => {
+  const files = {
+    'main.yml': '- {include_vars: v.yml, ignore_errors: true}\n- uri: {url: "{{ nope }}", url_password: hush}\n',
+    'v.yml': encryptVault(Buffer.from('a: hush: b\n'), 'key'),
+    key: 'key\r\n',
+  };
+  const { all } = await run(files, '--vault-id', 'key');
+  expect(all).toMatch(/v\.yml:1:[\s\S]*url_password: \*{8}/);
+  expect(all).not.toContain('hush');
+});
+
+test('a result is never a template or an expression', async () => {
+  const cwd = scratch({
+    data: "{{ lookup('pipe', 'touch ran') }}",
+    expression: "lookup('pipe', 'touch ran') == ''",
+    'main.yml': `- {command: cat data, register: a}
+- {command: cat expression, register: b}
+- set_fact: {copied: "{{ a.stdout }}"}
+- debug: {msg: "{{ copied }} {{ hostvars.localhost.copied }}"}
+- ignore_errors: true
+  block:
+    - debug: {var: "{{ b.stdout }}"}
+    - assert: {that: "{{ b.stdout_lines }}"}
+    - {debug: , when: "{{ b.stdout }}"}
+`,
+  });
+  expect((await playshift(['run', 'main.yml'], { cwd })).all).toContain('ignored=3');
+  expect(existsSync(join(cwd, 'ran'))).toBe(false);
+});
+
+test('JSON lines and JUnit tell what happened', async () => {
+  const cwd = scratch({ 'main.yml': '- {name: "a <b>", debug: }\n- {debug: , when: false}\n- fail: {msg: "x & y"}\n' });
+  const { stdout } = await playshift(['run', 'main.yml', '--output=jsonl', '--junit', 'out/r.xml'], { cwd });
+  const events = stdout.split('\n').map((line) => JSON.parse(line));
+  expect(events.filter(({ event }) => event === 'result')).toMatchObject([
+    { task: 'a <b>', status: 'ok', line: 1, result: { msg: 'Hello world!' } },
+    { status: 'skipped' },
+    { status: 'failed', error: { line: 3 } },
+  ]);
+  expect(events.at(-1).stats.localhost).toMatchObject({ ok: 1, failed: 1, skipped: 1 });
+  expect(readFileSync(join(cwd, 'out/r.xml'), 'utf8')).toMatch(
+    /tests="3" failures="1" errors="0" skipped="1"[\s\S]*a &#60;b&#62;[\s\S]*x &#38; y/,
+  );
+});
+
+test('the slowest task is listed first', async () => {
+  const { stdout } = await run(
+    { 'main.yml': '- {name: quick, debug: }\n- {name: slow, command: sleep 1}\n' },
+    '--slowest',
+    '1',
+  );
+  expect(stdout).toMatch(/Slowest tasks:\n +[\d.]+s {2}slow {2}\(.*main\.yml:2:3\)$/);
+});
+
+test('Ctrl-C stops the child process and prints the recap', async () => {
+  const cwd = scratch({
+    'main.yml': '- debug:\n- shell: echo $$ > pid.new; mv pid.new pid; exec sleep 100\n- debug: {msg: never}\n',
+  });
+  const running = playshift(['run', 'main.yml'], { cwd });
+  const pid = await vi.waitFor(() => Number(readFileSync(join(cwd, 'pid'), 'utf8')), { timeout: 30_000 });
+  running.kill('SIGINT');
+  const { all, exitCode } = await running;
+  expect([exitCode, all.includes('never')]).toEqual([99, false]);
+  expect(all).toMatch(/PLAY RECAP.*\nlocalhost +: ok=1/);
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), { timeout: 10_000 });
+});
+
+test.each(['linear', 'free'])('hosts run a task at once under the %s strategy', async (strategy) => {
+  const meet = 'touch {{ inventory_hostname }}; until [ -e a ] && [ -e b ]; do sleep 0.05; done';
+  const playbook = `- {hosts: all, gather_facts: false, strategy: ${strategy}, tasks: [{shell: "${meet}", timeout: 20}]}`;
+  expect((await run({ 'main.yml': playbook }, '-i', 'a,b', '-c', 'local')).exitCode).toBe(0);
+});
+
+test('an inventory script gives hosts and variables', async () => {
+  const inventory = `#!/bin/sh\necho '{"web": ["a"], "_meta": {"hostvars": {"a": {"x": "{{ 1 + 1 }}"}}}}'\n`;
+  const { stdout } = await run(
+    { inventory, 'main.yml': '- {hosts: web, gather_facts: false, tasks: [debug: var=x]}' },
+    '-i',
+    'inventory',
+  );
+  expect(stdout).toContain('"x": 2');
+});
+
+test('files with CRLF, a byte-order mark, and spaces and accents in their paths read as clean ones', async () => {
+  const files = {
+    'main.yml': '---\n- hosts: web\n  gather_facts: false\n  vars_files: [v.yml]\n  roles: [r]\n---\n',
+    'v.yml': 'text: |\n  één\n  two\n',
+    'ansible.cfg': '[defaults]\ninventory = hosts\nroles_path = my rôles\n',
+    hosts: '[web]\na n=1\n[web:vars]\nansible_connection=local\n',
+    'group_vars/web.yml': 'g: 0644\n',
+    'extra.json': '{\n"e": 1e3\n}\n',
+    'my rôles/r/tasks/main.yml':
+      '- shell: |\n    echo "{{ n }} {{ g }} {{ e }}"\n    echo "{{ text }}"\n  register: r\n- debug: var=r.stdout_lines\n',
+  };
+  const saved = Object.entries(files).map(([name, text]) => [
+    `Mes données/${name}`,
+    `\ufeff${text.replaceAll('\n', '\r\n')}`,
+  ]);
+  const clean = await run(files, '-e', '@extra.json');
+  expect(clean.stdout).toContain('"1 420 1000.0",\n        "één"');
+  const cwd = join(scratch(Object.fromEntries(saved)), 'Mes données');
+  expect((await playshift(['run', 'main.yml', '-e', '@extra.json'], { cwd })).all).toBe(clean.all);
+});
+
+describe('become', () => {
+  const PLAYBOOK = `- {shell: 'echo "$(id -un) $MARK"', become: true, become_user: nobody, environment: {MARK: kept}, args: {chdir: /}, register: r}\n- debug: var=r.stdout\n`;
+
+  test.runIf(userInfo().uid === 0 && existsSync('/usr/bin/sudo'))('runs the module as the other user', async () => {
+    expect((await run({ 'main.yml': PLAYBOOK })).all).toContain('"nobody kept"');
+  });
+
+  test('gives sudo its password on standard input, and nowhere else', async () => {
+    const sudo =
+      '#!/bin/sh\nread -r word; [ "$word" = hush ] || exit 9\ncase "$*" in *hush*) exit 8;; esac\nwhile [ "$1" != -- ]; do shift; done; shift; exec "$@"\n';
+    const { all } = await run(
+      { 'main.yml': PLAYBOOK, sudo },
+      '-vvv',
+      '-e',
+      'ansible_become_password=hush ansible_become_exe=./sudo',
+    );
+    expect(all).toContain(' kept"');
+    expect(all).not.toContain('hush');
+  });
+});
