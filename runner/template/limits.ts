@@ -8,10 +8,14 @@ export const MAX_TEXT_LENGTH = 128 * 1024 * 1024;
 export const MAX_INTEGER_BITS = 1_000_000;
 /** How deep statements and brackets may nest in one template. */
 export const MAX_SYNTAX_DEPTH = 100;
-/** How deep macros, recursive loops, includes and variables that use variables may nest. */
+/** How deep variables that use variables may nest. */
+export const MAX_VARIABLE_DEPTH = 100;
+/** How deep macros, recursive loops and includes may nest. */
 export const MAX_CALL_DEPTH = 200;
-/** The most loop rounds and calls in one template, and the most values in one result. */
-export const MAX_STEPS = 10_000_000;
+/** The most loop rounds and calls in one template. */
+export const MAX_STEPS = 3_000_000;
+/** The most values in a list or dict that is used whole, counted at every depth. */
+export const MAX_VALUES = 20_000_000;
 
 export function checkItemCount(count: number): void {
   if (count > MAX_ITEMS) throw new InputError(`the result would have more than the limit of ${MAX_ITEMS} items`);

@@ -39,7 +39,8 @@ export function runLookup(name: string, terms: Value[], named: Named, context: P
         () => lookup(terms, named, context),
         (error) => blame('lookup', name, error, context),
       );
-    return withForced(terms, named, context.values, run, lookup.takesUndefined);
+    if (!lookup.takesUndefined) for (const argument of [...terms, ...named.values()]) defined(argument);
+    return withForced(terms, named, context.values, run, true);
   });
 }
 

@@ -36,7 +36,7 @@ export interface PluginContext {
   readonly templar: Templar;
   /** Reads the members of values that a `lazy` plugin was given. */
   readonly values: LazyValues;
-  /** A variable, fully rendered. */
+  /** A variable, fully rendered. An undefined member of it fails only when it is used. */
   variable(name: string): Promise<Value | undefined>;
   hasPlugin(kind: 'filter' | 'test', name: string): boolean | Promise<boolean>;
   callFilter(name: string, input: Value, args: Value[], named: Named): Value | Promise<Value>;
@@ -58,7 +58,7 @@ export interface Filter<Result = Value> {
 
 export type Test = Filter<boolean>;
 
-/** A lookup gives a list. The engine handles `wantlist` and `errors`. */
+/** A lookup gives a list. The engine handles `wantlist` and `errors`. Members of its arguments may be undefined. */
 export interface Lookup {
   (terms: Value[], named: Named, context: PluginContext): Value[] | Promise<Value[]>;
   takesUndefined?: boolean;

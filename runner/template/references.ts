@@ -15,7 +15,7 @@ export interface PluginUse {
 }
 
 /** The plugins that a playbook's text names. Nothing is evaluated. A syntax error throws a located `InputError`. */
-export function pluginsIn(text: string, form: Exclude<Form, 'file'>, place?: Place): PluginUse[] {
+export function pluginsIn(text: string, form: Exclude<Form, 'file' | 'included'>, place?: Place): PluginUse[] {
   return list(text, form === 'condition' && isWholeTemplate(text) ? 'string' : form, locateString(text, place));
 }
 

@@ -47,12 +47,14 @@ export class Templar {
 
   /** The value of a bare expression, as `debug: var=` takes it. */
   async evaluate(expression: string, place?: Place): Promise<Value> {
-    return this.finishGiven(expression, 'expression', place);
+    return this.finish(expression, 'expression', place);
   }
 
   /** One entry of `when`, `until`, `that` and their like, unrendered. */
   async condition(condition: Value, place?: Place): Promise<boolean> {
-    return decide(condition, place, this.surroundings, (text, form, at) => this.finishGiven(text, form, at));
+    return decide(condition, place, this.surroundings, (text, form, at) =>
+      after(this.finish(text, form, at), (value) => given(value, at)),
+    );
   }
 
   /** A variable, fully rendered. */
@@ -77,7 +79,7 @@ export class Templar {
   /** A template file's text, as the template module writes it. */
   async renderFile(path: string, options: FileOptions = {}): Promise<string> {
     const [evaluation, loaded] = this.openFile(path, options);
-    return located(loaded.locate, 0, () => after(evaluation.run(loaded), (value) => printed(value, evaluation.values)));
+    return printed(given(await finalized(evaluation, loaded), loaded.locate(0)), evaluation.values);
   }
 
   /** A template file's value, as the template lookup gives it: a lone `{{ }}` keeps its type. */
@@ -89,22 +91,20 @@ export class Templar {
     const templar = this.with(fileVariables(path, options, this.surroundings)).with(options.variables ?? {});
     const evaluation = new Evaluation(templar);
     evaluation.includePath = includePath(path, this.surroundings);
-    return [evaluation, evaluation.loadFile(path, options.syntax)];
+    return [evaluation, evaluation.loadFile(path, 'file', options.syntax)];
   }
 
   private finish(text: string, form: Form, place: Place | undefined): Pending<Value> {
     const locate = locateString(text, place);
     return finalized(new Evaluation(this), { template: compileTemplate(text, form, locate), locate });
   }
-
-  private finishGiven(text: string, form: Form, place: Place | undefined): Pending<Value> {
-    return after(this.finish(text, form, place), (value) => {
-      if (value === OMIT) throw new InputError('A template was resolved to an Omit scalar.', place);
-      return value;
-    });
-  }
 }
 
 function finalized(evaluation: Evaluation, loaded: Loaded): Pending<Value> {
   return located(loaded.locate, 0, () => after(evaluation.run(loaded), (value) => evaluation.values.finalize(value)));
+}
+
+function given(value: Value, place: Place | undefined): Value {
+  if (value === OMIT) throw new InputError('A template was resolved to an Omit scalar.', place);
+  return value;
 }

@@ -12,7 +12,7 @@ process.env.TZ = 'UTC';
 chai.config.truncateThreshold = 0;
 
 // Each case holds what ansible-core 2.20 gave: for a `set_fact` value, a `when`, or a template file's body.
-describe.each(['templating', 'filters', 'lookups', 'json-query', 'addresses'])('%s', (name) => {
+describe.each(['templating', 'jinja', 'filters', 'lookups', 'json-query', 'addresses'])('%s', (name) => {
   const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
 
   test.for(cases)('$id', async (given) => {

@@ -1,7 +1,6 @@
 import { equals } from '../../../modules/values/equality.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
-import { formatPercent } from '../format/percent.ts';
 import { add, divide, floorDivide, modulo, multiply, power, subtract } from '../operators/arithmetic.ts';
 import { compare } from '../operators/compare.ts';
 import { contains } from '../operators/sequence.ts';
@@ -25,7 +24,7 @@ export const ARITHMETIC: Readonly<Record<ArithmeticOperator, Binary>> = {
   '*': (left, right, values) => multiply(values.open(left), values.open(right)),
   '/': divide,
   '//': floorDivide,
-  '%': forced((left, right) => (typeof left === 'string' ? formatPercent(left, right) : modulo(left, right))),
+  '%': forced(modulo),
   '**': power,
   '~': forced((left, right) => add(str(left), str(right))),
 };

@@ -72,8 +72,25 @@ export function renderBlock(name: string, scope: Scope, output: Output): Pending
 function renderVersion(name: string, [block, ...older]: Block[], scope: Scope, output: Output): Pending<unknown> {
   if (!block) throw new InputError(`there is no parent block called '${name}'`);
   const inner = new Scope(block.frame, scope);
-  inner.names.set('super', new Callable(() => capture((_, text) => renderVersion(name, older, scope, text), scope)));
+  inner.names.set('super', new BlockReference(name, older, scope));
   return block.frame.evaluation.descend(() => block.execute(inner, output));
+}
+
+/** `super`, or `self.NAME`: calling it gives the text of the first of these versions. */
+class BlockReference extends Callable {
+  override readonly typeName = 'BlockReference';
+
+  constructor(
+    private readonly name: string,
+    private readonly versions: Block[],
+    private readonly scope: Scope,
+  ) {
+    super(() => capture((_, output) => renderVersion(name, versions, scope, output), scope));
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === 'super' ? new BlockReference(this.name, this.versions.slice(1), this.scope) : undefined;
+  }
 }
 
 function addBlocks(template: Template, scope: Scope): void {
@@ -81,8 +98,10 @@ function addBlocks(template: Template, scope: Scope): void {
   const blocks = frame.blocks ?? new Map<string, Block[]>();
   frame.blocks = blocks;
   for (const [name, block] of template.blocks) blocks.set(name, [...(blocks.get(name) ?? []), { ...block, frame }]);
-  const render = (name: string): Value | undefined =>
-    blocks.has(name) ? new Callable(() => capture((_, output) => renderBlock(name, scope, output), scope)) : undefined;
+  const render = (name: string): Value | undefined => {
+    const versions = blocks.get(name);
+    return versions && new BlockReference(name, versions, scope);
+  };
   scope.names.set('self', new Holder('TemplateReference', render));
 }
 

@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { InputError } from '../../../modules/values/place.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import { GLOBALS } from '../globals.ts';
-import { MAX_CALL_DEPTH, MAX_STEPS } from '../limits.ts';
+import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin } from '../registry.ts';
 import type { SyntaxOverrides } from '../syntax/options.ts';
-import { type Locate, locateInFile, locateString } from '../syntax/parse.ts';
+import { countFinal, type Form, type Locate, locateInFile, locateString } from '../syntax/parse.ts';
 import type { Templar } from '../templar.ts';
 import type { TemplateText } from '../text.ts';
+import { defined } from '../undefined.ts';
 import { runTemplate } from './composition.ts';
 import { applyPlugin, requirePlugin } from './invoke.ts';
 import { LazyValues, shallowCopy } from './lazy.ts';
@@ -19,7 +20,7 @@ import { Output } from './output.ts';
 import { after, each, ensuring, type Pending } from './pending.ts';
 import { Scope } from './scope.ts';
 import { isContainer } from './settled.ts';
-import { compileTemplate, countFinal, type Template } from './template.ts';
+import { compileTemplate, type Template } from './template.ts';
 
 export interface Loaded {
   readonly template: Template;
@@ -28,6 +29,8 @@ export interface Loaded {
 
 // A loop through `hostvars` or the template lookup starts afresh at each round, so only this count can see it.
 const MAX_RUNS_AT_ONCE = 1000;
+// Where such a loop never waits, this count stops it before JavaScript's stack does.
+let runsOnStack = 0;
 
 /** One run of one template, with all that it includes. A variable that is a template has a run of its own. */
 export class Evaluation implements PluginContext {
@@ -39,7 +42,7 @@ export class Evaluation implements PluginContext {
   private files: Map<string, Loaded> | undefined;
   private mutates = false;
   private steps = 0;
-  private depth: number;
+  private depth = 0;
 
   constructor(
     readonly templar: Templar,
@@ -48,7 +51,6 @@ export class Evaluation implements PluginContext {
   ) {
     this.surroundings = templar.surroundings;
     this.includePath = parent?.includePath ?? [this.surroundings.baseDirectory];
-    this.depth = parent ? parent.depth + 1 : 0;
   }
 
   /** A template's value: resolved, though its members may not be. */
@@ -56,11 +58,17 @@ export class Evaluation implements PluginContext {
     const scope = new Scope({ evaluation: this, locate, syntax: template.syntax, seesVariables: true });
     const output = new Output();
     const render = (): Pending<Value> => {
-      if (++template.running > MAX_RUNS_AT_ONCE || this.depth > MAX_CALL_DEPTH) throw recursion();
+      if (++template.running > MAX_RUNS_AT_ONCE || runsOnStack > MAX_VARIABLE_DEPTH)
+        throw recursion(MAX_VARIABLE_DEPTH);
       const result = after(runTemplate(template, scope, output), () => output.result(this.values));
       return after(result, (value) => (typeof value === 'string' ? withFinalNewlines(value, template) : value));
     };
-    return located(locate, 0, () => ensuring(render, () => template.running--));
+    runsOnStack++;
+    try {
+      return located(locate, 0, () => ensuring(render, () => template.running--));
+    } finally {
+      runsOnStack--;
+    }
   }
 
   /** A variable or global, resolved. Reading it again gives the same value. */
@@ -76,7 +84,7 @@ export class Evaluation implements PluginContext {
 
   async variable(name: string): Promise<Value | undefined> {
     const value = this.surroundings.variables.get(name);
-    return value === undefined ? value : this.values.force(value);
+    return value === undefined ? value : defined(await this.values.force(value, true));
   }
 
   hasPlugin(kind: 'filter' | 'test', name: string): Pending<boolean> {
@@ -109,28 +117,29 @@ export class Evaluation implements PluginContext {
     if (known || name.split('/').includes('..')) return known;
     const path = this.includePath.map((folder) => join(folder, name)).find(isFile);
     if (path === undefined) return undefined;
-    const loaded = this.loadFile(path, syntax);
+    const loaded = this.loadFile(path, 'included', syntax);
     this.files = (this.files ?? new Map()).set(name, loaded);
     return loaded;
   }
 
-  loadFile(path: string, syntax: SyntaxOverrides | undefined): Loaded {
+  loadFile(path: string, form: Form, syntax: SyntaxOverrides | undefined): Loaded {
     const bytes = this.surroundings.readFile(path);
     if (!isUtf8(bytes)) throw new InputError(`Template source files must be utf-8 encoded, and ${path} is not.`);
     const text = bytes.toString().replace(/^\ufeff(?=#jinja2:)/, '');
     const locate = locateInFile(path, text);
-    return { template: compileTemplate(text, 'file', locate, syntax), locate };
+    return { template: compileTemplate(text, form, locate, syntax), locate };
   }
 
-  /** Counts a loop's round or a call. */
-  step(): void {
-    if (++this.steps > MAX_STEPS) throw new InputError(`more than the limit of ${MAX_STEPS} loop rounds and calls`);
+  /** Counts a loop's rounds or a call. */
+  step(count = 1): void {
+    this.steps += count;
+    if (this.steps > MAX_STEPS) throw new InputError(`more than the limit of ${MAX_STEPS} loop rounds and calls`);
   }
 
   /** Runs a macro, a recursive loop's round or another template. */
   descend<Result>(run: () => Pending<Result>): Pending<Result> {
     this.step();
-    if (this.depth >= MAX_CALL_DEPTH) throw recursion();
+    if (this.depth >= MAX_CALL_DEPTH) throw recursion(MAX_CALL_DEPTH);
     this.depth++;
     return ensuring(run, () => this.depth--);
   }
@@ -166,8 +175,8 @@ function withFinalNewlines(text: string, { finalNewlines, syntax }: Template): s
   return text + newline.repeat(Math.max(finalNewlines - countFinal(text, newline), 0));
 }
 
-function recursion(): InputError {
-  return new InputError(`Recursive loop detected in template: it nests deeper than ${MAX_CALL_DEPTH} levels.`);
+function recursion(limit: number): InputError {
+  return new InputError(`Recursive loop detected in template: it nests deeper than the limit of ${limit} levels.`);
 }
 
 function isFile(path: string): boolean {

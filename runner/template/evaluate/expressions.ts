@@ -15,8 +15,8 @@ import { after, mapEach, type Pending } from './pending.ts';
 import type { Evaluate, Scope } from './scope.ts';
 
 export interface CompileOptions {
-  /** A string literal that looks like a template is one: in a conditional, and as a lookup's argument. */
-  readonly embedded: boolean;
+  /** Where a string literal that looks like a template is one: all over a conditional, and as a lookup's argument. */
+  readonly embedded?: 'everywhere' | 'as argument' | undefined;
   /** The template calls a method that changes a list or dict, so its own literals are worth tracking. */
   readonly mutates: boolean;
 }
@@ -24,12 +24,16 @@ export interface CompileOptions {
 type Compilers = { [Kind in keyof ExpressionKinds]: (node: Expression<Kind>, options: CompileOptions) => Evaluate };
 type UseArguments = (args: Value[], named: Named) => Pending<Value>;
 
+/** The expressions that pass a literal on unchanged. */
+const PASSING_KINDS: ReadonlySet<string> = new Set(['constant', 'list', 'tuple', 'dict', 'choice', 'logic']);
+
 /** An expression as a function of its scope. Its value is resolved, though its members may not be. */
 export function compileExpression<Kind extends keyof ExpressionKinds>(
   node: Expression<Kind>,
   options: CompileOptions,
 ): Evaluate {
-  return COMPILERS[node.kind](node, options);
+  const isComputed = options.embedded === 'as argument' && !PASSING_KINDS.has(node.kind);
+  return COMPILERS[node.kind](node, isComputed ? { ...options, embedded: undefined } : options);
 }
 
 export function compileTest(node: Expression, options: CompileOptions): (scope: Scope) => Pending<boolean> {
@@ -54,7 +58,11 @@ export function compileCall(
 ): (scope: Scope, caller?: Value) => Pending<Value> {
   const isLookup = node.callee.kind === 'name' && LOOKUP_FUNCTIONS.has(node.callee.name);
   const callee = compileExpression(node.callee, options);
-  const withArguments = compileArguments(node.args, options, isLookup ? { ...options, embedded: true } : options);
+  const withArguments = compileArguments(
+    node.args,
+    options,
+    isLookup ? { ...options, embedded: options.embedded ?? 'as argument' } : options,
+  );
   return (scope, caller) =>
     after(callee(scope), (target) =>
       withArguments(scope, (args, named) =>
@@ -77,14 +85,14 @@ const COMPILERS: Compilers = {
       return value === undefined ? new Undefined(`'${name}' is undefined`, scope.frame.locate(offset)) : value;
     },
   list: ({ items }, options) =>
-    combine(items, options, (members, values) => (options.mutates ? values.own(members) : members)),
+    combine(items, options, (members, values) => (options.mutates ? values.literal(members) : members)),
   tuple: ({ items }, options) => combine(items, options, tuple),
   dict: ({ entries }, options) =>
     combine(entries.flat(), options, (parts, values) => {
       const dict: Dict = new Map();
       for (let at = 0; at < parts.length; at += 2)
         dict.set(keyIn(dict, hashable(parts[at] ?? null)), parts[at + 1] ?? null);
-      return options.mutates ? values.own(dict) : dict;
+      return options.mutates ? values.literal(dict) : dict;
     }),
   attribute({ owner, name, offset }, options) {
     const evaluate = compileExpression(owner, options);
@@ -136,7 +144,11 @@ const COMPILERS: Compilers = {
 
 function compileApplication(node: Expression<'filter' | 'test'>, options: CompileOptions): Evaluate {
   const [input, apply] = [compileExpression(node.input, options), compilePlugin(node.kind, node.plugin, options)];
-  return (scope) => after(input(scope), (value) => apply(scope, value));
+  if (!options.mutates) return (scope) => after(input(scope), (value) => apply(scope, value));
+  return (scope) =>
+    after(input(scope), (value) =>
+      after(apply(scope, value), (result) => (result === value ? valuesOf(scope).passed(result) : result)),
+    );
 }
 
 function compileArguments(
@@ -146,7 +158,7 @@ function compileArguments(
 ): (scope: Scope, use: UseArguments) => Pending<Value> {
   const nodes = [...positional, ...named.map(([, value]) => value)];
   const parts = nodes.map((node, index) =>
-    compileExpression(node, index < positional.length ? positionalOptions : options),
+    compileArgument(node, index < positional.length ? positionalOptions : options),
   );
   if (parts.length === 0 && !star && !stars) return (_, use) => use([], NO_NAMES);
   const plain = (scope: Scope, use: UseArguments): Pending<Value> =>
@@ -167,6 +179,11 @@ function compileArguments(
       const all = (): Pending<Named> => after(dict(scope), (value) => mergeNamed(given, value, valuesOf(scope)));
       return after(more, (items) => after(all(), (names) => use(args.concat(items), names)));
     });
+}
+
+function compileArgument(node: Expression, options: CompileOptions): Evaluate {
+  const evaluate = compileExpression(node, options);
+  return options.mutates ? (scope) => after(evaluate(scope), (value) => valuesOf(scope).passed(value)) : evaluate;
 }
 
 function mergeNamed(given: Named, value: Value, values: LazyValues): Pending<Named> {

@@ -1,13 +1,14 @@
 import { InputError } from '../../../modules/values/place.ts';
-import { isDict, PythonObject, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
+import { isDict, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
 import { DICT_METHODS } from '../methods/dict.ts';
-import { Range, RuntimeObject } from '../objects/object.ts';
+import { Range } from '../objects/object.ts';
 import { getAttribute, getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
 import { Deferred, DeferredDict, TemplateText } from '../text.ts';
-import { BLANK, defined, missingMember, OMIT, toUndefined } from '../undefined.ts';
+import { BLANK, defined, OMIT, toUndefined } from '../undefined.ts';
+import { Entry } from './entry.ts';
 import { after, attempt, each, mapEach, type Pending } from './pending.ts';
-import { type Changes, type Container, isContainer, Walk } from './settled.ts';
+import { type Changes, type Container, isContainer, isUnstorable, Walk } from './settled.ts';
 
 /**
  * One template's view of values whose members may still be templates. A member is rendered when it is first read.
@@ -18,6 +19,7 @@ export class LazyValues implements Changes {
   owned: Set<Container> | undefined;
   copies: Map<Value, Container> | undefined;
   changedShared = false;
+  private literals: Set<Container> | undefined;
   private rendered: Map<Value, Value> | undefined;
 
   constructor(private readonly render: (text: TemplateText) => Pending<Value>) {}
@@ -64,13 +66,13 @@ export class LazyValues implements Changes {
 
   /** The value rendered at every depth. Anything undefined in it throws, unless `keepUndefined`. */
   force(value: Value, keepUndefined = false): Pending<Value> {
-    if (typeof value !== 'object' || value === null) return value;
+    if (isScalar(value)) return value;
     return this.forceAt(value, keepUndefined, new Walk(this), 0);
   }
 
   /** The value as a variable can hold it: rendered at every depth, with lists for tuples and without `omit`. */
   finalize(value: Value): Pending<Value> {
-    if (typeof value !== 'object' || value === null) return value;
+    if (isScalar(value)) return value;
     return this.finalizeAt(value, new Walk(this), 0);
   }
 
@@ -92,6 +94,30 @@ export class LazyValues implements Changes {
     return current as Given;
   }
 
+  /** Marks a list or dict that the template's own brackets have just made. */
+  literal<Made extends Container>(container: Made): Made {
+    this.literals ??= new Set();
+    this.literals.add(container);
+    return this.own(container);
+  }
+
+  /** What a call or filter receives. Ansible gives it a copy of a literal, so later changes to either stay apart. */
+  passed(value: Value): Value {
+    return this.duplicate(value, (container) => this.literals?.has(container) ?? false);
+  }
+
+  /** A copy, at every depth, of the lists and dicts that `isCopied` picks. */
+  duplicate(given: Value, isCopied: (container: Container) => boolean, made = new Map<Value, Value>()): Value {
+    const value = this.current(given);
+    if (!isContainer(value) || value instanceof Tuple || value instanceof Range || !isCopied(value)) return value;
+    const known = made.get(value);
+    if (known) return known;
+    const copy = this.own(shallowCopy(value));
+    made.set(value, copy);
+    for (const [key, member] of value.entries()) setMember(copy, key, this.duplicate(member, isCopied, made));
+    return copy;
+  }
+
   private current(value: Value): Value {
     return this.copies?.get(value) ?? value;
   }
@@ -107,13 +133,13 @@ export class LazyValues implements Changes {
       const value = this.open(resolved);
       if (walk.isSettled(value, depth) || value instanceof Range) return value;
       if (!isContainer(value)) return keepUndefined ? value : defined(value);
+      if (Array.isArray(value) && value.every(isScalar)) return value;
       let target = value;
       const forced = each<[Value, Value]>([...value.entries()], ([key, member]) =>
         after(this.forceAt(member, keepUndefined, walk, depth + 1), (ready) => {
           if (ready === member) return;
           if (!this.owned?.has(target)) target = this.standIn(value, shallowCopy(value));
-          if (isDict(target)) target.set(key, ready);
-          else target[Number(key)] = ready;
+          setMember(target, key, ready);
         }),
       );
       return after(forced, () => target);
@@ -137,33 +163,22 @@ export class LazyValues implements Changes {
 
 export function shallowCopy(container: Container): Container {
   if (isDict(container)) return new Map(container);
+  if (container instanceof Range) return container;
   return container instanceof Tuple ? tuple(container) : container.slice();
 }
 
-class Entry extends Deferred {
-  readonly typeName = 'entry';
+function isScalar(value: Value): boolean {
+  return typeof value !== 'object' || value === null;
+}
 
-  constructor(
-    private readonly dict: DeferredDict,
-    private readonly key: string,
-  ) {
-    super();
-  }
-
-  resolve(): Pending<Value> {
-    return after(this.dict.get(this.key), (value) =>
-      value === undefined ? missingMember(this.dict, this.key) : value,
-    );
-  }
-
-  toString(): string {
-    return `<entry ${this.key}>`;
-  }
+function setMember(container: Container, key: Value, member: Value): void {
+  if (isDict(container)) container.set(key, member);
+  else container[Number(key)] = member;
 }
 
 function storable(value: Value): Value {
   if (value instanceof Range) throw new InputError("Type 'range' is unsupported for variable storage. Add `| list`.");
-  if (!(value instanceof PythonObject && (value instanceof RuntimeObject || value === BLANK))) return defined(value);
+  if (!isUnstorable(value)) return defined(value);
   const hint = value === BLANK ? ' Give the inline `if` an `else`.' : '';
   throw new InputError(`Type '${value.typeName}' is unsupported for variable storage.${hint}`);
 }

@@ -5,16 +5,23 @@ export function after<Given, Result>(given: Pending<Given>, next: (given: Given)
   return given instanceof Promise ? given.then(next) : next(given);
 }
 
+/** Runs `step` until it gives false. */
+export function repeat(step: () => Pending<boolean>): Pending<void> {
+  for (;;) {
+    const goesOn = step();
+    if (goesOn instanceof Promise) return finishRepeating(goesOn, step);
+    if (!goesOn) return;
+  }
+}
+
 /** Visits the items in order, each when the one before is done. */
 export function each<Item>(
   items: readonly Item[],
   visit: (item: Item, index: number) => Pending<unknown>,
 ): Pending<void> {
-  for (let index = 0; index < items.length; index++) {
-    // The index is within the list.
-    const visited = visit(items[index] as Item, index);
-    if (visited instanceof Promise) return finishEach(visited, items, visit, index + 1);
-  }
+  let index = 0;
+  // The index is within the list.
+  return repeat(() => index < items.length && after(visit(items[index] as Item, index++), goOn));
 }
 
 export function mapEach<Item, Result>(
@@ -62,15 +69,13 @@ export function ensuring<Result>(run: () => Pending<Result>, finish: () => void)
   }
 }
 
-async function finishEach<Item>(
-  waiting: Promise<unknown>,
-  items: readonly Item[],
-  visit: (item: Item, index: number) => Pending<unknown>,
-  next: number,
-): Promise<void> {
-  await waiting;
-  for (const [index, item] of items.entries()) {
-    const visited = index < next ? undefined : visit(item, index);
-    if (visited instanceof Promise) await visited;
+async function finishRepeating(waiting: Promise<boolean>, step: () => Pending<boolean>): Promise<void> {
+  for (let goesOn = await waiting; goesOn; ) {
+    const next = step();
+    goesOn = next instanceof Promise ? await next : next;
   }
+}
+
+function goOn(): boolean {
+  return true;
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../../../modules/values/place.ts';
+import { TimeDelta } from '../../../modules/values/timedelta.ts';
 import { type Dict, isDict, MAX_NESTING, PythonObject, Tuple, type Value } from '../../../modules/values/value.ts';
-import { MAX_STEPS } from '../limits.ts';
+import { MAX_VALUES } from '../limits.ts';
 import { Range, RuntimeObject } from '../objects/object.ts';
 import { Deferred, DeferredDict, TemplateText } from '../text.ts';
 import { BLANK, OMIT, Undefined } from '../undefined.ts';
@@ -66,18 +67,22 @@ export function noteJoined(joined: Value[], left: Value[], right: Value[], chang
   if (right.every((item) => walk.isSettled(item, 1))) sizes.set(joined, known + right.length);
 }
 
+/** Whether Ansible refuses the value as a template's result. */
+export function isUnstorable(value: Value): value is PythonObject {
+  return value instanceof RuntimeObject || value instanceof TimeDelta || value === BLANK;
+}
+
 function isTransient(value: PythonObject): boolean {
   return (
     value instanceof TemplateText ||
     value instanceof Undefined ||
     value instanceof Deferred ||
     value instanceof DeferredDict ||
-    value instanceof RuntimeObject ||
     value === OMIT ||
-    value === BLANK
+    isUnstorable(value)
   );
 }
 
 function checkSize(size: number): void {
-  if (size > MAX_STEPS) throw new InputError(`a value holds more than the limit of ${MAX_STEPS} values`);
+  if (size > MAX_VALUES) throw new InputError(`a value holds more than the limit of ${MAX_VALUES} values`);
 }

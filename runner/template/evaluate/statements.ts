@@ -1,15 +1,16 @@
-import { InputError } from '../../../modules/values/place.ts';
 import type { Value } from '../../../modules/values/value.ts';
-import { Loop } from '../objects/loop.ts';
 import { defineMacro } from '../objects/macro.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import type { MacroDefinition, Statement, StatementKinds } from '../syntax/tree.ts';
 import { extend, importNames, include, renderBlock } from './composition.ts';
 import { type CompileOptions, compileCall, compileExpression, compilePlugin, compileTest } from './expressions.ts';
+import { compileFor } from './for.ts';
+import { shallowCopy } from './lazy.ts';
 import { located } from './located.ts';
-import { capture, type Output } from './output.ts';
-import { after, each, filterEach, type Pending, reduceEach } from './pending.ts';
+import { capture } from './output.ts';
+import { after, each, reduceEach } from './pending.ts';
 import type { Block, Execute, Scope } from './scope.ts';
+import { isContainer } from './settled.ts';
 
 export interface StatementOptions extends CompileOptions {
   /** Collects the template's blocks. */
@@ -42,7 +43,9 @@ const COMPILERS: Compilers = {
       output.write(text),
   print({ value }, options) {
     const evaluate = compileExpression(value, options);
-    return (scope, output) => output.muted || after(evaluate(scope), (result) => output.write(result));
+    // What is printed stays as it was, whatever the template does to it later.
+    const keep = (result: Value): Value => (options.mutates && isContainer(result) ? shallowCopy(result) : result);
+    return (scope, output) => output.muted || after(evaluate(scope), (result) => output.write(keep(result)));
   },
   if: ({ branches, otherwise }, options) =>
     branches.reduceRight(
@@ -56,7 +59,8 @@ const COMPILERS: Compilers = {
       },
       compileStatements(otherwise, options),
     ),
-  for: compileFor,
+  for: (node, options) =>
+    compileFor(node, compileStatements(node.body, options), compileStatements(node.otherwise, options), options),
   set({ target, value }, options) {
     const evaluate = compileExpression(value, options);
     return (scope) => after(evaluate(scope), (result) => scope.assign(target, result));
@@ -111,41 +115,6 @@ const COMPILERS: Compilers = {
     return (scope, output) => output.muted || renderBlock(name, scoped ? scope : (scope.frame.root ?? scope), output);
   },
 };
-
-function compileFor(node: Statement<'for'>, options: StatementOptions): Execute {
-  const { target, recursive } = node;
-  const evaluate = compileExpression(node.items, options);
-  const test = node.test && compileTest(node.test, options);
-  const [body, otherwise] = [compileStatements(node.body, options), compileStatements(node.otherwise, options)];
-
-  const run = (source: Value, depth: number, scope: Scope, output: Output): Pending<unknown> => {
-    const { evaluation } = scope.frame;
-    const withItem = <Result>(item: Value, use: (inner: Scope) => Pending<Result>): Pending<Result> => {
-      const inner = scope.child();
-      evaluation.step();
-      return after(inner.assign(target, item), () => use(inner));
-    };
-    const recurse = (items: Value): Pending<Value> => {
-      if (!recursive) throw new InputError("The loop must have the 'recursive' marker to be called recursively.");
-      return evaluation.descend(() => capture((_, inner) => run(items, depth + 1, scope, inner), scope));
-    };
-    const kept = after(evaluation.values.items(source), (items) =>
-      test ? filterEach(items, (item) => withItem(item, test)) : items,
-    );
-    return after(kept, (items) => {
-      if (items.length === 0) return otherwise(scope.child(), output);
-      const loop = new Loop(items, depth, recurse);
-      return each(items, (item, index) =>
-        withItem(item, (inner) => {
-          loop.index = index;
-          inner.names.set('loop', loop);
-          return body(inner, output);
-        }),
-      );
-    });
-  };
-  return (scope, output) => after(evaluate(scope), (source) => run(source, 0, scope, output));
-}
 
 function compileMacro(macro: MacroDefinition, options: StatementOptions): (scope: Scope) => Value {
   const body = compileStatements(macro.body, options);

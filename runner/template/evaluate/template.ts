@@ -2,7 +2,7 @@ import { InputError } from '../../../modules/values/place.ts';
 import { MUTATING_METHODS } from '../methods/attributes.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import { DEFAULT_SYNTAX, type SyntaxOverrides } from '../syntax/options.ts';
-import { type Form, type Locate, parse, withPlainNewlines } from '../syntax/parse.ts';
+import { type Form, type Locate, parse } from '../syntax/parse.ts';
 import type { Reference } from '../syntax/tree.ts';
 import { withPlace } from './located.ts';
 import type { Execute } from './scope.ts';
@@ -14,7 +14,6 @@ export interface Template {
   readonly blocks: StatementOptions['blocks'];
   readonly syntax: SyntaxOverrides | undefined;
   readonly mutates: boolean;
-  /** How many newlines end the text. A rendered text ends with at least as many. */
   readonly finalNewlines: number;
   /** The plugins that must exist before it runs, until they have been found once. */
   required: readonly Reference[];
@@ -44,23 +43,20 @@ export function compileTemplate(text: string, form: Form, locate: Locate, overri
   }
 }
 
-/** How many times `newline` stands at the end of a text. */
-export function countFinal(text: string, newline: string): number {
-  let count = 0;
-  while (text.endsWith(newline, text.length - count * newline.length)) count++;
-  return count;
-}
-
 function compile(text: string, form: Form, locate: Locate, overrides: SyntaxOverrides | undefined): Template {
-  const { statements, syntax, references, attributes } = parse(text, form, locate, overrides);
+  const { statements, syntax, references, attributes, finalNewlines } = parse(text, form, locate, overrides);
   const mutates = [...attributes].some((name) => MUTATING_METHODS.has(name));
-  const options: StatementOptions = { embedded: form === 'condition', mutates, blocks: new Map() };
+  const options: StatementOptions = {
+    embedded: form === 'condition' ? 'everywhere' : undefined,
+    mutates,
+    blocks: new Map(),
+  };
   return {
     execute: compileStatements(statements, options),
     blocks: options.blocks,
     syntax: syntax === DEFAULT_SYNTAX ? undefined : syntax,
     mutates,
-    finalNewlines: form === 'string' || form === 'file' ? countFinal(withPlainNewlines(text), '\n') : 0,
+    finalNewlines,
     required: references.filter(({ conditional }) => !conditional),
     running: 0,
   };

@@ -11,7 +11,8 @@ import { changing, type Methods, method } from './method.ts';
 
 export const DICT_METHODS: Methods<Dict> = {
   clear: changing({}, (self) => self.clear()),
-  copy: method({}, (self, _, values) => values.own(new Map(self))),
+  // Ansible's copy shares no member with its original.
+  copy: method({}, (self, _, values) => values.duplicate(self, () => true)),
   fromkeys: method({ iterable: REQUIRED, value: null }, (_, { iterable, value }, values) =>
     after(values.items(iterable), (keys) => {
       const dict: Dict = new Map();

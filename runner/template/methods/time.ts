@@ -1,6 +1,7 @@
 import {
   checkedTime,
   dayNumber,
+  dayOfYear,
   fieldsOf,
   isoWeek,
   localOffset,
@@ -16,9 +17,11 @@ import { strftime } from '../../../modules/values/strftime.ts';
 import { strptime } from '../../../modules/values/strptime.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
 import { Float } from '../../../modules/values/value.ts';
+import { resolvePlain } from '../../../modules/values/yaml/scalars.ts';
+import { Holder } from '../objects/object.ts';
 import { realNumber } from '../operators/numbers.ts';
 import { integer } from '../operators/sequence.ts';
-import { dateOf } from '../operators/time.ts';
+import { dateOf, isTime } from '../operators/time.ts';
 import { bind, REQUIRED } from '../signature.ts';
 import { namedTuple } from './data.ts';
 import { type Methods, method, text } from './method.ts';
@@ -36,6 +39,12 @@ export const DATE_METHODS: Methods<CalendarDate | DateTime> = {
   weekday: method({}, (self) => weekday(self.fields)),
   isoweekday: method({}, (self) => weekday(self.fields) + 1),
   isocalendar: method({}, (self) => namedTuple({ ...isoWeek(self.fields), weekday: weekday(self.fields) + 1 })),
+  timetuple: method({}, (self) => {
+    const { year, month, day, hour, minute, second } = fieldsOf(self);
+    const clock = { tm_hour: hour, tm_min: minute, tm_sec: second };
+    const days = { tm_wday: weekday(self.fields), tm_yday: dayOfYear(self.fields) };
+    return namedTuple({ tm_year: year, tm_mon: month, tm_mday: day, ...clock, ...days, tm_isdst: -1 });
+  }),
   toordinal: method({}, (self) => dayNumber(self.fields) + EPOCH_ORDINAL),
   replace(self, args, named) {
     const { year, month, day, hour, minute, second, microsecond, offset } = fieldsOf(self);
@@ -56,6 +65,20 @@ export const DATETIME_METHODS: Methods<DateTime> = {
     const length = TIME_SPECS.get(text(timespec));
     if (!length) throw new InputError('Unknown timespec value');
     return strftime('%F', self) + text(sep) + strftime('%T.%f', self).slice(0, length) + strftime('%:z', self);
+  }),
+  time: method({}, ({ fields: { hour, minute, second, microsecond }, fields }) => {
+    const attributes = new Map(Object.entries({ hour, minute, second, microsecond }));
+    const clock = new DateTime({ ...fields, offset: undefined }).isoformat().slice('YYYY-MM-DDT'.length);
+    return new Holder(
+      'time',
+      (name) => attributes.get(name),
+      () => clock,
+    );
+  }),
+  fromisoformat: method({ text: REQUIRED }, (_, args) => {
+    const time = resolvePlain(text(args.text), true);
+    if (isTime(time)) return new DateTime(fieldsOf(time));
+    throw new InputError('Invalid isoformat string');
   }),
   date: method({}, dateOf),
   timestamp: method({}, (self) => new Float(timestampOf(self))),

@@ -11,6 +11,7 @@ import {
   typeName,
   type Value,
 } from '../../../modules/values/value.ts';
+import { formatPercent } from '../format/percent.ts';
 import { checkIntegerBits, checkItemCount, checkTextLength } from '../limits.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { defined } from '../undefined.ts';
@@ -50,7 +51,7 @@ export function floorDivide(left: Value, right: Value): Value {
 }
 
 export function modulo(left: Value, right: Value): Value {
-  return calculate('%', left, right);
+  return typeof left === 'string' ? formatPercent(left, right) : calculate('%', left, right);
 }
 
 export function power(left: Value, right: Value): Value {

@@ -46,7 +46,10 @@ export function itemOf(owner: Value, key: Value): Value | undefined {
 
 /** Python's `item in container`. */
 export function contains(container: Value, item: Value): boolean {
-  if (Array.isArray(container)) return container.some((member) => equals(member, item));
+  if (Array.isArray(container)) {
+    const isText = typeof item === 'string';
+    return container.some((member) => (isText && typeof member === 'string' ? member === item : equals(member, item)));
+  }
   if (isDict(container)) return container.has(keyIn(container, hashable(item)));
   if (typeof container === 'string') {
     if (typeof item === 'string') return container.includes(item);

@@ -16,8 +16,8 @@ export function lexTemplate(text: string, start: number, syntax: Syntax, rawStri
   return new Lexer(body, start, syntax, rawStrings).template();
 }
 
-export function lexExpression(text: string, rawStrings: boolean): Token[] {
-  return new Lexer(text, 0, DEFAULT_SYNTAX, rawStrings).expression();
+export function lexExpression(text: string): Token[] {
+  return new Lexer(text, 0, DEFAULT_SYNTAX, false).expression();
 }
 
 export function numberValue(text: string): Value {
@@ -75,7 +75,7 @@ class Lexer {
   }
 
   expression(): Token[] {
-    this.inside(undefined, this.rawStrings);
+    this.inside(undefined, false);
     return this.finish();
   }
 

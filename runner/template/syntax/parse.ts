@@ -8,10 +8,10 @@ import { parseStatements } from './statements.ts';
 import type { Reference, Statement } from './tree.ts';
 
 /**
- * How a text is read. In a playbook's `string` and in a bare `expression`, a backslash between quotes is itself.
- * In a `file` and a `condition` it starts an escape.
+ * How a text is read. In a playbook's `string`, a backslash between quotes inside `{{ }}` is itself.
+ * An `included` file has no `#jinja2:` header. In a `condition`, a string literal may be a template.
  */
-export type Form = 'string' | 'file' | 'expression' | 'condition';
+export type Form = 'string' | 'file' | 'included' | 'expression' | 'condition';
 
 /** Turns an offset in a template's text into the place to report. */
 export type Locate = (offset: number) => Place;
@@ -21,14 +21,15 @@ export interface Parsed {
   readonly syntax: Syntax;
   readonly references: readonly Reference[];
   readonly attributes: ReadonlySet<string>;
+  /** How many newlines end the text. A rendered text ends with at least as many. */
+  readonly finalNewlines: number;
 }
 
-/** Offsets count in `withPlainNewlines(text)`. An expression becomes one `print` statement. */
+/** Offsets count a line's end as one character. An expression becomes one `print` statement. */
 export function parse(text: string, form: Form, locate: Locate, overrides?: SyntaxOverrides): Parsed {
-  const isTemplate = form === 'string' || form === 'file';
+  const isTemplate = form !== 'expression' && form !== 'condition';
   try {
-    const plain = withPlainNewlines(text);
-    return isTemplate ? parseTemplate(plain, form, overrides) : parseBare(plain, form);
+    return isTemplate ? parseTemplate(text, form, overrides) : parseBare(withPlainNewlines(text));
   } catch (error) {
     if (!(error instanceof TemplateSyntaxError)) throw error;
     const hint = !isTemplate && /\{[{%]/.test(text) ? '. Template delimiters are not supported in expressions' : '';
@@ -37,7 +38,20 @@ export function parse(text: string, form: Form, locate: Locate, overrides?: Synt
   }
 }
 
-export function withPlainNewlines(text: string): string {
+/** How many times `newline` stands at the end of a text. */
+export function countFinal(text: string, newline: string): number {
+  let count = 0;
+  while (text.endsWith(newline, text.length - count * newline.length)) count++;
+  return count;
+}
+
+function hasTags(text: string, syntax: Syntax): boolean {
+  return [syntax.variable_start_string, syntax.block_start_string, syntax.comment_start_string].some((start) =>
+    text.includes(start),
+  );
+}
+
+function withPlainNewlines(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
@@ -55,15 +69,39 @@ export function locateString(text: string, place: Place | undefined): Locate {
   return place ? () => place : locateInFile('<template>', text);
 }
 
-function parseTemplate(text: string, form: Form, overrides: SyntaxOverrides | undefined): Parsed {
-  const { syntax, start } = readSyntax(text, overrides);
+function parseTemplate(given: string, form: Form, overrides: SyntaxOverrides | undefined): Parsed {
+  const text = withPlainNewlines(given);
+  const { syntax, start } = readSyntax(form === 'included' ? '' : text, overrides);
+  if (form === 'file' && start === 0 && !hasTags(text, syntax)) {
+    // Ansible leaves such a file alone, line ends and all.
+    return {
+      statements: [{ kind: 'data', text: given, offset: 0 }],
+      syntax,
+      references: [],
+      attributes: new Set(),
+      finalNewlines: 0,
+    };
+  }
+  const finalNewlines = countFinal(text, '\n');
   const cursor = new Cursor(lexTemplate(text, start, syntax, form === 'string'));
-  return { statements: parseStatements(cursor), syntax, references: cursor.references, attributes: cursor.attributes };
+  return {
+    statements: parseStatements(cursor),
+    syntax,
+    references: cursor.references,
+    attributes: cursor.attributes,
+    finalNewlines,
+  };
 }
 
-function parseBare(text: string, form: Form): Parsed {
-  const cursor = new Cursor(lexExpression(text, form === 'expression'));
+function parseBare(text: string): Parsed {
+  const cursor = new Cursor(lexExpression(text));
   const statements: Statement[] = [{ kind: 'print', value: parseExpression(cursor), offset: 0 }];
   if (cursor.token.kind !== 'end') cursor.fail('chunk after expression');
-  return { statements, syntax: DEFAULT_SYNTAX, references: cursor.references, attributes: cursor.attributes };
+  return {
+    statements,
+    syntax: DEFAULT_SYNTAX,
+    references: cursor.references,
+    attributes: cursor.attributes,
+    finalNewlines: 0,
+  };
 }

@@ -38,7 +38,7 @@ const TAGS: ReadonlyMap<string, TagParser> = new Map<string, TagParser>([
   ['from', parseFrom],
   ['extends', (cursor, offset) => ({ kind: 'extends', template: parseExpression(cursor), offset })],
   ['block', parseBlock],
-  ['print', (cursor, offset) => ({ kind: 'print', value: parseExpression(cursor), offset })],
+  ['print', parsePrint],
 ]);
 
 function parseIf(cursor: Cursor, offset: number): Statement {
@@ -90,6 +90,13 @@ function parseWith(cursor: Cursor, offset: number): Statement {
 function parseAutoescape(cursor: Cursor, offset: number): Statement {
   const enabled = parseExpression(cursor);
   return { kind: 'autoescape', enabled, body: parseClosedBody(cursor, 'endautoescape'), offset };
+}
+
+function parsePrint(cursor: Cursor, offset: number): Statement {
+  const body: Statement[] = [];
+  do body.push({ kind: 'print', value: parseExpression(cursor), offset });
+  while (cursor.take(','));
+  return { kind: 'with', bindings: [], body, offset };
 }
 
 function parseMacro(cursor: Cursor, offset: number): Statement {
