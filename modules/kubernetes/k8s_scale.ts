@@ -24,7 +24,7 @@ export default defineModule(spec, async (args, context) => {
     if (targets.length === 1) return result;
     const { failed, ...tolerated } = result;
     results.push(args.continue_on_error ? tolerated : result);
-    if (failed && !args.continue_on_error) return { ...summarize(results), failed, msg: result.msg };
+    if ((failed || result.warning) && !args.continue_on_error) return { ...summarize(results), failed, msg: result.msg };
     if (failed) context.warn(String(result.msg));
   }
   return targets.length > 0 ? summarize(results) : { result: {}, duration: args.wait ? 0 : undefined };
@@ -48,7 +48,7 @@ async function scale(api: Api, object: KubeObject, args: Arguments): Promise<Mod
     });
     if (objection) {
       context.warn(objection);
-      return result;
+      return { ...result, warning: objection };
     }
     result.changed = outcome.changed;
     if (context.diffMode) result.diff = diffOf(outcome, ['status', ...(args.hidden_fields ?? [])]);

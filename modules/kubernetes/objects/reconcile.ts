@@ -1,5 +1,4 @@
 import type { Json } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
 import { type KubeObject, objectsAt } from '../client/object.ts';
@@ -31,9 +30,10 @@ export async function reconcile(
 /** As `reconcile`, for a kind that has been looked up. */
 export async function reconcileIn(api: Api, definition: KubeObject, options: ReconcileOptions = {}): Promise<Stored> {
   const desired = addressed(api, definition);
+  // A review, such as SelfSubjectAccessReview, is answered and not stored.
   const readable = desired.metadata.name && api.type.verbs.includes('get');
   let lost = false;
-  for (let attempt = 0, named = withName(api, desired); ; attempt++) {
+  for (let attempt = 0, named = withName(desired); ; attempt++) {
     const live: KubeObject | undefined = readable || lost ? await read(api, named) : undefined;
     try {
       const outcome = live ? await updateExisting(api, live, named, options) : await create(api, named, options);
@@ -43,7 +43,7 @@ export async function reconcileIn(api: Api, definition: KubeObject, options: Rec
       // Someone else created or deleted it in the meantime, or our own create landed unanswered.
       if (!hasStatus(error, live ? 404 : 409) || attempt >= (live ? 1 : MAX_CONFLICTS)) throw error;
       lost ||= !live && error.repeated;
-      if (!lost) named = withName(api, desired);
+      if (!lost) named = withName(desired);
     }
     await pauseAfterConflict(api, attempt);
   }
@@ -92,15 +92,9 @@ function addressed(api: Api, definition: KubeObject): KubeObject {
 }
 
 /** Completes `generateName` here, as the server would, so that sending the create again makes no second object. */
-function withName(api: Api, definition: KubeObject): KubeObject {
+function withName(definition: KubeObject): KubeObject {
   const { name, generateName } = definition.metadata;
-  // A review, such as SelfSubjectAccessReview, is answered and not stored.
-  if (name || !api.type.verbs.includes('get')) return definition;
-  if (!generateName) {
-    throw new InputError(
-      `At least one of metadata.name|metadata.generateName is required to create object: ${api.describe(definition.metadata)}`,
-    );
-  }
+  if (name || !generateName) return definition;
   const letters = 'bcdfghjklmnpqrstvwxz2456789';
   const suffix = Array.from({ length: 5 }, () => letters[Math.floor(Math.random() * letters.length)]).join('');
   return withMetadata(definition, { name: generateName.slice(0, 58) + suffix });
