@@ -20,6 +20,7 @@ export type Entry = {
   diff?: JsonObject | JsonObject[];
   duration?: number | undefined;
   pruned?: string[];
+  warnings?: string[];
   msg?: string;
   error?: object;
   failed?: boolean;

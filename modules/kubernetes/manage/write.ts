@@ -28,9 +28,9 @@ export async function writeObject(
   if (args.state === 'patched') outcome = api && (await patchIfPresent(api, definition, options));
   else outcome = api ? await reconcileIn(api, definition, options) : predictCreation(cluster, definition);
   if (!outcome) {
-    cluster.context.warn(
-      `resource 'kind=${kind},name=${metadata.name}' was not found but will not be created as 'state' parameter has been set to 'patched'`,
-    );
+    const warning = `resource 'kind=${kind},name=${metadata.name}' was not found but will not be created as 'state' parameter has been set to 'patched'`;
+    cluster.context.warn(warning);
+    entry.warnings = [warning];
     return;
   }
   entry.changed = outcome.changed;

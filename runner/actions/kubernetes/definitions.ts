@@ -29,9 +29,10 @@ export async function withDefinitions(args: Dict, context: ActionContext, srcOnC
 async function render(template: Value, { templar }: ActionContext): Promise<Value[]> {
   const options: Dict = isDict(template) ? template : new Map([['path', template]]);
   const name = options.get('path');
+  if (isDict(template) && !name) throw new InputError('Please specify path for template.');
   if (typeof name !== 'string') {
     throw new InputError(
-      `Error while reading template file - a string or a dict with a path expected, but got ${typeName(template)} instead`,
+      `Error while reading template file - a string or dict for template expected, but got ${typeName(template)} instead`,
     );
   }
   const text = (option: string): string | undefined =>

@@ -18,7 +18,6 @@ export const lookups: Readonly<Record<string, Lookup>> = underEveryName<Lookup>(
     const { lookUpObjects } = await import('../../../modules/kubernetes/plugins/lookup.ts');
     return lookUpObjects(new Map(named), lookupContext(surroundings));
   },
-  kustomize: async (...call) => (await import('./kustomize.ts')).kustomize(...call),
 });
 
 function underEveryName<Plugin>(plugins: Readonly<Record<string, Plugin>>): Record<string, Plugin> {
