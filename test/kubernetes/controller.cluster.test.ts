@@ -10,10 +10,16 @@ import { configMap } from './tasks.ts';
 async function runRole(tasks, files = {}, flags = []) {
   const namespace = await freshNamespace();
   const play = { hosts: 'localhost', gather_facts: false, vars: { ns: namespace, colour: 'teal' }, roles: ['app'] };
-  const inRole = Object.entries({ 'tasks/main.yml': JSON.stringify(tasks), ...files }).map(([name, text]) => [`roles/app/${name}`, text]);
+  const inRole = Object.entries({ 'tasks/main.yml': JSON.stringify(tasks), ...files }).map(([name, text]) => [
+    `roles/app/${name}`,
+    text,
+  ]);
   const cwd = scratch({ 'play.yml': JSON.stringify([play]), ...Object.fromEntries(inRole) });
   const { all, exitCode } = await playshift(['run', 'play.yml', ...flags], { cwd });
-  const { items } = await api('GET', `/api/v1/namespaces/${namespace}/configmaps?fieldSelector=metadata.name!=kube-root-ca.crt`);
+  const { items } = await api(
+    'GET',
+    `/api/v1/namespaces/${namespace}/configmaps?fieldSelector=metadata.name!=kube-root-ca.crt`,
+  );
   return { all, exitCode, maps: Object.fromEntries(items.map(({ metadata, data }) => [metadata.name, data])) };
 }
 
@@ -28,21 +34,36 @@ test("template takes a path, options or a list, from the role's templates", asyn
     'templates/c.j2': `{% for name in ['c', 'd'] %}\n---\n${manifest('{{ name }}', '1').replace('{name: {{ name }}}', '\n  name: {{ name }}')}{% endfor %}`,
     'templates/empty.j2': '{# nothing #}',
   });
-  expect(maps, all).toEqual({ a: { value: 'teal' }, b: { value: 'teal {{ kept }}' }, c: { value: '1' }, d: { value: '1' } });
+  expect(maps, all).toEqual({
+    a: { value: 'teal' },
+    b: { value: 'teal {{ kept }}' },
+    c: { value: '1' },
+    d: { value: '1' },
+  });
 });
 
 test("src and the connection's files come from the role, and src is not a template", async () => {
   const { server, token, ca, kubeconfig } = cluster();
   const { all, maps } = await runRole(
-    [k8s({ src: 'a.yml', kubeconfig: 'config' }), k8s({ src: 'b.yml', host: server, api_key: token, ca_cert: 'ca.pem' })],
-    { 'files/a.yml': manifest('a', '{{ kept }}'), 'files/b.yml': manifest('b', '1'), 'files/config': readFileSync(kubeconfig), 'files/ca.pem': ca },
+    [
+      k8s({ src: 'a.yml', kubeconfig: 'config' }),
+      k8s({ src: 'b.yml', host: server, api_key: token, ca_cert: 'ca.pem' }),
+    ],
+    {
+      'files/a.yml': manifest('a', '{{ kept }}'),
+      'files/b.yml': manifest('b', '1'),
+      'files/config': readFileSync(kubeconfig),
+      'files/ca.pem': ca,
+    },
   );
   expect(maps, all).toEqual({ a: { value: '{{ kept }}' }, b: { value: '1' } });
 });
 
 test('src may be a URL, and an error page is not taken for a manifest', async () => {
   const { port, close } = await listen(
-    createServer(({ url }, response) => response.writeHead(url === '/a.yml' ? 200 : 404).end(manifest(url.slice(1, 2), '1'))),
+    createServer(({ url }, response) =>
+      response.writeHead(url === '/a.yml' ? 200 : 404).end(manifest(url.slice(1, 2), '1')),
+    ),
   );
   onTestFinished(close);
   const { all, maps } = await runRole(['a', 'b'].map((name) => k8s({ src: `http://127.0.0.1:${port}/${name}.yml` })));
@@ -51,7 +72,9 @@ test('src may be a URL, and an error page is not taken for a manifest', async ()
 });
 
 test('a mistake in a rendered Secret is located without being quoted', async () => {
-  const { all, exitCode } = await runRole([k8s({ template: 's.j2' })], { 'templates/s.j2': 'kind: Secret\nstringData:\n  a: {{ "hun" ~ "ter2" }}: :\n' });
+  const { all, exitCode } = await runRole([k8s({ template: 's.j2' })], {
+    'templates/s.j2': 'kind: Secret\nstringData:\n  a: {{ "hun" ~ "ter2" }}: :\n',
+  });
   expect(exitCode).toBe(2);
   expect(all).toMatch(/s\.j2 \(as rendered\):3:\d+: invalid YAML/);
   expect(all).not.toContain('hunter2');
@@ -82,6 +105,9 @@ test('the lookup finds what the filter names', async () => {
     "'apps' in lookup('k8s', cluster_info='api_groups')",
     "lookup('k8s', cluster_info='version').kubernetes.major == '1'",
   ];
-  const { all, exitCode } = await runRole([k8s({ definition, append_hash: true }), { assert: { that }, vars: { settings: definition } }]);
+  const { all, exitCode } = await runRole([
+    k8s({ definition, append_hash: true }),
+    { assert: { that }, vars: { settings: definition } },
+  ]);
   expect(exitCode, all).toBe(0);
 });
