@@ -9,3 +9,6 @@ export const OVERLAY = join(DIST, 'ansible');
 export function standaloneFile(module: string): string {
   return join(DIST, 'modules', module);
 }
+
+/** The Python that runs other people's plugins. */
+export const BRIDGE = join(DIST, 'bridge');

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { copyBridge } from './build/bridge.ts';
 import { bundleCommand, bundleModules, bundlePrograms } from './build/bundle.ts';
 import { warmCodeCache } from './build/code-cache.ts';
 import { buildOverlay } from './build/overlay.ts';
@@ -14,3 +15,4 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([bundleCommand(), bundlePrograms(), bundleModules(modules)]);
 await buildOverlay(modules);
 await warmCodeCache();
+copyBridge();

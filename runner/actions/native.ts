@@ -34,3 +34,9 @@ const actions: ResolvedAction[] = [
 export const NATIVE_ACTIONS: ReadonlyMap<string, ResolvedAction> = new Map(
   actions.flatMap((action) => action.names.map((name) => [name, action] as const)),
 );
+
+/** A Kubernetes, OpenShift, yedit or Heat module: no copy of it elsewhere is ever run. */
+export function alwaysOurs(written: string): ResolvedAction | undefined {
+  const action = NATIVE_ACTIONS.get(written.replace(/^ansible\.legacy\./, ''));
+  return action?.family === 'builtin' || action?.family === 'action' ? undefined : action;
+}

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 import { readBoolean } from '../../modules/values/boolean.ts';
 import type { Place } from '../../modules/values/place.ts';
-import { splitShell } from '../../modules/values/shell.ts';
+import { joinShell, splitShell } from '../../modules/values/shell.ts';
 import { str } from '../../modules/values/text.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import type { Task } from '../playbook/model.ts';
@@ -13,6 +13,8 @@ export interface Become {
   /** The words that go before a command. */
   readonly command: readonly string[];
   readonly password: string | undefined;
+  /** The same, as the options of Ansible's sudo plugin. */
+  readonly options: Readonly<Record<string, string>>;
 }
 
 /** How to run as another user, if the task asks for one. Variables win over keywords, and those over settings. */
@@ -40,9 +42,11 @@ export async function becomeFor(
     run.becomePassword;
   const flags = splitShell((await option('become_flags')) ?? '-H').filter((flag) => flag !== '-n' && flag !== '-S');
   const asking = password ? ['-S', '-p', ''] : ['-n'];
+  const program = (await option('become_exe')) ?? settings.becomeExe;
   return {
-    command: [(await option('become_exe')) ?? settings.becomeExe, ...flags, ...asking, '-u', user, '--'],
+    command: [program, ...flags, ...asking, '-u', user, '--'],
     password,
+    options: { become_exe: program, become_user: user, become_flags: joinShell([...flags, '-S', '-n']) },
   };
 }
 

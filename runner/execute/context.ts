@@ -1,15 +1,15 @@
-import { delimiter, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import { describePlace } from '../../modules/values/place.ts';
 import { type Dict, dictOf, tuple, type Value } from '../../modules/values/value.ts';
 import { Resolver } from '../actions/resolver.ts';
+import { playbookPython } from '../ansible/bridge/installed.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { loadInventory } from '../inventory/sources.ts';
 import { Collections } from '../playbook/collections.ts';
 import type { Project } from '../playbook/context.ts';
 import { PlaybookFiles, type Warn } from '../playbook/files.ts';
-import { isFile } from '../playbook/paths.ts';
 import { type Prompt, readSettings, type Settings } from '../settings/settings.ts';
 import { readExtraVars } from '../variables/extra.ts';
 import { computedLayer } from '../variables/layers.ts';
@@ -57,11 +57,8 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
   };
   const asked = settings.askVaultPass ? ['prompt'] : [];
   const vaultIds = [...settings.vaultIds, ...(options.vaultIds ?? []), ...settings.vaultPasswordFile, ...asked];
-  const files = new PlaybookFiles(
-    new Keyring(await readVaultPasswords(vaultIds, where, prompt)),
-    warn,
-    settings.duplicateKeys,
-  );
+  const vaultPasswords = await readVaultPasswords(vaultIds, where, prompt);
+  const files = new PlaybookFiles(new Keyring(vaultPasswords), warn, settings.duplicateKeys);
   const [passwordFile] = settings.becomePasswordFile;
   const becomePassword = settings.askBecomePass
     ? await prompt('BECOME password: ', { echo: false })
@@ -72,18 +69,27 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     typeof entry === 'string' ? readExtraVars(entry, cwd, files) : entry,
   );
   const { allowBrokenConditionals } = settings;
+  const collections = new Collections(settings.collectionsPath, env);
+  const actions = new Resolver({ ...where, settings, collections, vaultPasswords, session, signal, emit, warn });
   const variables = new VariableStore(inventory, {
     settings,
     files,
     extraVars,
     constants: computedLayer(CONSTANTS, { options, settings, inventory, env }),
-    surroundings: { env, signal, session, allowBrokenConditionals, readFile: files.read, warn },
+    surroundings: {
+      env,
+      signal,
+      session,
+      allowBrokenConditionals,
+      readFile: files.read,
+      warn,
+      foreignPlugins: actions,
+    },
   });
   return {
     ...{ options, cwd, env, signal, session, prompt, settings, files, warn, emit },
     ...{ becomePassword, extraVars, variables, readInventory },
-    collections: new Collections(settings.collectionsPath, env),
-    actions: new Resolver(),
+    ...{ collections, actions },
     staticTemplar: (play, scope) => variables.templarFor({ play, scope }),
     stats: new Stats(),
     lost: new Map(),
@@ -127,12 +133,5 @@ const CONSTANTS = new Map<string, Constant>([
   ['ansible_skip_tags', ({ settings }) => tuple(settings.skipTags)],
   ['ansible_config_file', ({ settings }) => settings.configFile ?? null],
   ['ansible_inventory_sources', ({ inventory }) => inventory.sources],
-  [
-    'ansible_playbook_python',
-    ({ env }) =>
-      (env.PATH ?? '')
-        .split(delimiter)
-        .map((folder) => join(folder, 'python3'))
-        .find(isFile) ?? 'python3',
-  ],
+  ['ansible_playbook_python', ({ env }) => playbookPython(env)],
 ]);

@@ -60,13 +60,14 @@ export async function prepareInvocation(
     const context: TaskContext = {
       ...call,
       ...{ task, host, templar, files, prompt, warn, launcher, verbosity: settings.verbosity },
+      ...{ noLog, inLoop, target },
+      detach: detached && !checkMode ? (program) => startJob(program, asyncSeconds, context) : undefined,
       changeInventory: (change) => {
         run.inventoryChanges.push(change);
         return change(run.variables.inventory);
       },
       runModule: async (name, moduleArgs) => {
-        if (detached && !checkMode && name === task.action.name)
-          return startJob(launcher.standalone(name, moduleArgs), asyncSeconds, context);
+        if (context.detach && name === task.action.name) return context.detach(launcher.standalone(name, moduleArgs));
         const module = await loadModule(name);
         const result = await (become ? launcher.runStandalone(name, moduleArgs) : runModule(module, moduleArgs, call));
         return inLoop && task.action.family === 'builtin' ? withInvocation(result, module, moduleArgs) : result;

@@ -11,7 +11,7 @@ export class Launcher {
   constructor(
     private readonly call: ModuleCall,
     /** The task's `environment`, which sudo would drop. */
-    private readonly added: Readonly<Record<string, string>>,
+    readonly added: Readonly<Record<string, string>>,
     readonly become: Become | undefined,
   ) {}
 
@@ -25,15 +25,21 @@ export class Launcher {
 
   /** A module that takes the path of a file of JSON arguments, run by `interpreter` if one is given. */
   wantingJson(file: string, args: Dict, interpreter: readonly string[] = []): Program {
-    const { name, checkMode, diffMode, env, cwd } = this.call;
+    return this.carrying(readFileSync(file), stringifyJson(this.withFlags(args)), interpreter);
+  }
+
+  /** The arguments with the `_ansible_*` keys that tell a module how it is run. */
+  withFlags(args: Dict): Dict {
+    const { name, checkMode, diffMode } = this.call;
     const flags = dictOf({ _ansible_check_mode: checkMode, _ansible_diff: diffMode, _ansible_module_name: name });
+    return new Map([...args, ...flags]);
+  }
+
+  /** A module that takes the path of a file that holds `args`. */
+  carrying(module: Buffer, args: string, interpreter: readonly string[]): Program {
+    const { env, cwd } = this.call;
     // The other user may be unable to read our files, so all that it needs arrives on standard input.
-    const parcel = {
-      module: readFileSync(file, 'base64'),
-      interpreter,
-      args: stringifyJson(new Map([...args, ...flags])),
-      env: this.added,
-    };
+    const parcel = { module: module.toString('base64'), interpreter, args, env: this.added };
     return {
       command: [...(this.become?.command ?? []), process.execPath, '-e', readFileSync(`${DIST}/unpack.cjs`, 'utf8')],
       input: `${this.become?.password ?? ''}\n${JSON.stringify(parcel)}`,

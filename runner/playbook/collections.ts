@@ -63,8 +63,14 @@ export class Collections {
         .flatMap((lib) => readdirSync(lib).flatMap((name) => (name.startsWith('python3') ? [join(lib, name)] : [])))
         .flatMap((python) => [join(python, 'site-packages'), join(python, 'dist-packages')])
         .filter(isFolder);
+      this.pythonRoots.unshift(...(this.env.PYTHONPATH ?? '').split(delimiter).filter(isFolder));
     }
     return this.pythonRoots;
+  }
+
+  /** For an Ansible that keeps its packages elsewhere. */
+  addSitePackages(folder: string): void {
+    this.pythonRoots = [folder, ...this.sitePackages()];
   }
 }
 

@@ -65,6 +65,10 @@ export interface Lookup {
 }
 
 export interface ForeignPlugins {
+  /** Whether the user seems to have a plugin of this name, which would win over a builtin. */
+  mayReplace(kind: 'filter' | 'test' | 'lookup', name: string): boolean;
+  /** What to install for a plugin that was not found. */
+  adviceFor(kind: 'filter' | 'test' | 'lookup', name: string): string | undefined;
   filter(name: string): Promise<Filter | undefined>;
   test(name: string): Promise<Test | undefined>;
   lookup(name: string): Promise<Lookup | undefined>;

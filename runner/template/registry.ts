@@ -27,6 +27,9 @@ const TABLES: { readonly [Kind in PluginKind]: Tables<Plugins[Kind]> } = {
   ],
 };
 
+/** Old roles carry copies of these. */
+const ALWAYS_OURS = /^(k8s|k8s_config_resource_name|kustomize)$/;
+
 const found: { readonly [Kind in PluginKind]: Map<string, Plugins[Kind]> } = {
   filter: new Map(),
   test: new Map(),
@@ -39,6 +42,8 @@ export function findPlugin<Kind extends PluginKind>(
   name: string,
   foreign?: ForeignPlugins,
 ): Plugins[Kind] | Promise<Plugins[Kind] | undefined> {
+  if (foreign?.mayReplace(kind, name) && !ALWAYS_OURS.test(name))
+    return findForeign(kind, name, foreign).then((own) => own ?? search(kind, name, undefined));
   return found[kind].get(name) ?? search(kind, name, foreign);
 }
 
@@ -51,7 +56,7 @@ export async function pluginNames(kind: PluginKind): Promise<string[]> {
 async function search<Kind extends PluginKind>(
   kind: Kind,
   name: string,
-  foreign: { [Each in PluginKind]: (name: string) => Promise<Plugins[Each] | undefined> } | undefined,
+  foreign: ForeignPlugins | undefined,
 ): Promise<Plugins[Kind] | undefined> {
   const key = name.replace(/^ansible\.(builtin|legacy)\./, '');
   for (const load of TABLES[kind]) {
@@ -62,5 +67,13 @@ async function search<Kind extends PluginKind>(
       return plugin;
     }
   }
-  return foreign?.[kind](name);
+  return foreign && findForeign(kind, name, foreign);
+}
+
+function findForeign<Kind extends PluginKind>(
+  kind: Kind,
+  name: string,
+  foreign: { [Each in PluginKind]: (name: string) => Promise<Plugins[Each] | undefined> },
+): Promise<Plugins[Kind] | undefined> {
+  return foreign[kind](name);
 }

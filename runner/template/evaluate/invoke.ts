@@ -20,7 +20,8 @@ export function requirePlugin<Kind extends PluginKind>(
   return plugin.then(async (found) => {
     if (found) return found;
     const problem = kind === 'lookup' ? `The lookup plugin '${name}' was not found.` : `No ${kind} named '${name}'.`;
-    throw new InputError(problem + didYouMean(name, await pluginNames(kind)));
+    const advice = foreignPlugins?.adviceFor(kind, name);
+    throw new InputError(problem + didYouMean(name, await pluginNames(kind)) + (advice ? ` ${advice}` : ''));
   });
 }
 

@@ -1,0 +1,114 @@
+"""A task's action plugin, or the plain one that runs a module, on a local connection."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from ansible import constants, errors
+from ansible.playbook.block import Block
+from ansible.playbook.play import Play
+from ansible.playbook.play_context import PlayContext
+from ansible.playbook.role import Role
+from ansible.playbook.task import Task
+from ansible.plugins import loader as loaders
+from ansible.utils.display import Display
+
+from .scene import Scene
+from .values import encode
+
+Order = dict[str, Any]
+
+
+def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
+    scene.variables["ansible_python_interpreter"] = order["python"] or default_interpreter()
+    task = build_task(scene, order, args)
+    context = PlayContext()
+    context.connection = "local"
+    for name in ("check_mode", "diff", "no_log"):
+        setattr(context, name, order[name])
+    connection = connect(scene, context, order["become"])
+    # The plugins that this one starts share the connection, so modules.py finds the scene there.
+    connection.playshift_scene = scene
+    handler = loaders.action_loader.get(
+        handler_name(task),
+        task=task,
+        connection=connection,
+        play_context=context,
+        loader=scene.loader,
+        templar=scene.templar,
+        shared_loader_obj=loaders,
+        collection_list=task.collections,
+    )
+    try:
+        result = handler.run(task_vars=scene.variables)
+    except (errors.AnsibleActionFail, errors.AnsibleActionSkip) as error:
+        result = {"msg": error.message, **(getattr(error, "result_contribution", None) or error.result)}
+    finally:
+        handler.cleanup(force=True)
+    return encode(plain(result) if isinstance(result, dict) else result)
+
+
+def default_interpreter() -> str:
+    configured = str(constants.config.get_config_value("INTERPRETER_PYTHON"))
+    return sys.executable if configured.startswith("auto") else configured
+
+
+def build_task(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
+    class PlayshiftTask(Task):
+        def get_search_path(self) -> list[str]:
+            return list(order["search_path"])
+
+    task = PlayshiftTask(block=Block(play=Play()))
+    task.set_loader(scene.loader)
+    for name in ("action", "name", "check_mode", "diff", "no_log"):
+        setattr(task, name, order[name])
+    task.args = args
+    task.connection = "local"
+    task.become = order["become"] is not None
+    task.environment = [order["environment"]]
+    task.collections = [*order["collections"], "ansible.legacy"] if order["collections"] else []
+    # playshift keeps the time limit itself, so any number will do.
+    task.async_val = int(order["detached"])
+    task.squash()
+    if order["role"]:
+        task._role = Role()
+        task._role._role_name, task._role._role_path = order["role"]
+    return task
+
+
+def connect(scene: Scene | None, context: Any, become: dict[str, Any] | None) -> Any:
+    connection = loaders.connection_loader.get("ansible.builtin.local", context, None)
+    connection.set_options(var_options={"ansible_pipelining": True})
+    names = constants.config.get_plugin_vars("shell", connection._shell._load_name)
+    options = {name: scene.templar.template(scene.variables[name]) for name in names if scene and name in scene.variables}
+    connection._shell.set_options(var_options=options)
+    if become:
+        sudo = loaders.become_loader.get("ansible.builtin.sudo")
+        sudo.set_options(direct={name: value for name, value in become.items() if value is not None})
+        connection.set_become_plugin(sudo)
+        context.become, context.become_method, context.become_user = True, "sudo", become["become_user"]
+    return connection
+
+
+def handler_name(task: Any) -> str:
+    module = loaders.module_loader.find_plugin_with_context(task.action, collection_list=task.collections)
+    if module.resolved and module.action_plugin:
+        return str(module.action_plugin)
+    has_own = loaders.action_loader.has_plugin(task.action, collection_list=task.collections)
+    return str(task.action) if has_own else "ansible.legacy.normal"
+
+
+def plain(result: dict[str, Any]) -> dict[str, Any]:
+    """Since ansible-core 2.19, warnings and errors are objects whose `event` has the text."""
+    if "warnings" in result:
+        result["warnings"] = [text_of(warning) for warning in result["warnings"] or []]
+    for notice in result.pop("deprecations", None) or []:
+        Display().deprecated(notice["msg"] if isinstance(notice, dict) else text_of(notice))
+    if hasattr(result.get("exception"), "event"):
+        result["exception"] = result["exception"].event.formatted_traceback or "(traceback unavailable)"
+    return result
+
+
+def text_of(notice: Any) -> str:
+    return str(notice.event.msg if hasattr(notice, "event") else notice)
