@@ -4,6 +4,7 @@ import { isTruthy, type Value } from '../../modules/values/value.ts';
 import { withForced } from './evaluate/forced.ts';
 import { blame, requirePlugin } from './evaluate/invoke.ts';
 import { after, attempt, type Pending } from './evaluate/pending.ts';
+import { isContainer } from './evaluate/settled.ts';
 import type { Named, PluginContext } from './plugins.ts';
 import { defined, UndefinedError } from './undefined.ts';
 
@@ -39,9 +40,14 @@ export function runLookup(name: string, terms: Value[], named: Named, context: P
         () => lookup(terms, named, context),
         (error) => blame('lookup', name, error, context),
       );
-    if (!lookup.takesUndefined) for (const argument of [...terms, ...named.values()]) defined(argument);
+    if (!lookup.takesUndefined) [...terms, ...named.values()].forEach(checkDefined);
     return withForced(terms, named, context.values, run, true);
   });
+}
+
+/** An undefined name in the call itself stops a lookup. One inside a variable matters only if the lookup uses it. */
+function checkDefined(argument: Value): void {
+  for (const part of isContainer(argument) ? argument.values() : [argument]) defined(part);
 }
 
 function unwrap(items: Value[]): Value {

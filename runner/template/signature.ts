@@ -40,8 +40,3 @@ export function bind<Parameters extends Signature>(
   // The loop gave every parameter a value.
   return bound as Bound<Parameters>;
 }
-
-/** Marks a plugin that reads the members of lists and dicts through `context.values`, or not at all. */
-export function lazy<Result>(plugin: Filter<Result>): Filter<Result> {
-  return Object.assign(plugin, { lazy: true });
-}

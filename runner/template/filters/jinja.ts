@@ -1,9 +1,9 @@
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import { attributeOf } from '../methods/attributes.ts';
 import { text } from '../methods/method.ts';
-import { lazy, REQUIRED, withSignature } from '../signature.ts';
+import { REQUIRED, withSignature } from '../signature.ts';
 import { missingMember, Undefined } from '../undefined.ts';
-import { type Filters, takingUndefined } from './arguments.ts';
+import { type Filters, lazily, takingUndefined } from './arguments.ts';
 import { markupFilters } from './jinja/markup.ts';
 import { numberFilters } from './jinja/numbers.ts';
 import { orderFilters } from './jinja/order.ts';
@@ -14,7 +14,7 @@ import { textFilters } from './jinja/text.ts';
 import { urlize } from './jinja/urlize.ts';
 import { wordwrap } from './jinja/wordwrap.ts';
 
-const orDefault = lazy(
+const orDefault = lazily(
   takingUndefined(
     withSignature({ default_value: '', boolean: false }, (input, { default_value, boolean }, { values }) =>
       input instanceof Undefined || (isTruthy(boolean) && !isTruthy(values.open(input))) ? default_value : input,
@@ -32,7 +32,7 @@ export const filters: Filters = {
   ...textFilters,
   default: orDefault,
   d: orDefault,
-  attr: lazy(
+  attr: lazily(
     withSignature({ name: REQUIRED }, (input, { name }, { values }): Value => {
       const attribute = attributeOf(values.open(input), text(name));
       return attribute === undefined ? missingMember(input, name) : attribute;

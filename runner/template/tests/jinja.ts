@@ -2,13 +2,13 @@ import { equals, numericValue } from '../../../modules/values/equality.ts';
 import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isInt, type Value } from '../../../modules/values/value.ts';
 import { holds } from '../evaluate/binary.ts';
-import { takingUndefined } from '../filters/arguments.ts';
+import { lazily, takingUndefined } from '../filters/arguments.ts';
 import { isLower, isUpper } from '../methods/text.ts';
 import { Callable } from '../objects/object.ts';
 import { modulo } from '../operators/arithmetic.ts';
 import { isIterable } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
-import { lazy, REQUIRED, withSignature } from '../signature.ts';
+import { REQUIRED, withSignature } from '../signature.ts';
 import type { CompareOperator } from '../syntax/tree.ts';
 import { DeferredDict } from '../text.ts';
 import { BLANK, Undefined } from '../undefined.ts';
@@ -47,10 +47,10 @@ export const tests: Readonly<Record<string, Test>> = {
   odd: withSignature({}, (input) => equals(modulo(input, 2), 1)),
   even: withSignature({}, (input) => equals(modulo(input, 2), 0)),
   divisibleby: withSignature({ num: REQUIRED }, (input, { num }) => equals(modulo(input, num), 0)),
-  sameas: lazy(
+  sameas: lazily(
     withSignature({ other: REQUIRED }, (input, { other }, { values }) => values.open(input) === values.open(other)),
   ),
-  in: lazy(withSignature({ seq: REQUIRED }, (input, { seq }, { values }) => holds('in', input, seq, values))),
+  in: lazily(withSignature({ seq: REQUIRED }, (input, { seq }, { values }) => holds('in', input, seq, values))),
   filter: pluginExists('filter'),
   test: pluginExists('test'),
   ...Object.fromEntries(
@@ -61,11 +61,11 @@ export const tests: Readonly<Record<string, Test>> = {
 };
 
 function kind(test: (value: Value) => boolean): Test {
-  return lazy(withSignature({}, test));
+  return lazily(withSignature({}, test));
 }
 
 function comparing(operator: CompareOperator): Test {
-  return lazy(
+  return lazily(
     withSignature({ other: REQUIRED }, (input, { other }, { values }) => holds(operator, input, other, values)),
   );
 }

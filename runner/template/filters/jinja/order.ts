@@ -6,9 +6,9 @@ import { after, mapEach, type Pending } from '../../evaluate/pending.ts';
 import { namedTuple } from '../../methods/data.ts';
 import { compare } from '../../operators/compare.ts';
 import type { Filter } from '../../plugins.ts';
-import { lazy, REQUIRED, withSignature } from '../../signature.ts';
+import { REQUIRED, withSignature } from '../../signature.ts';
 import { Undefined } from '../../undefined.ts';
-import { choose, type Filters } from '../arguments.ts';
+import { choose, type Filters, lazily } from '../arguments.ts';
 import { attributeReader } from './selection.ts';
 
 interface Keyed {
@@ -20,7 +20,7 @@ interface Keyed {
 }
 
 export const orderFilters: Filters = {
-  sort: lazy(
+  sort: lazily(
     withSignature({ reverse: false, case_sensitive: false, attribute: null }, (input, args, { values }) => {
       const paths: Value[] = typeof args.attribute === 'string' ? args.attribute.split(',') : [args.attribute];
       const columns = mapEach(paths, (path) => keyed(input, path, args.case_sensitive, values));
@@ -33,7 +33,7 @@ export const orderFilters: Filters = {
       });
     }),
   ),
-  dictsort: lazy(
+  dictsort: lazily(
     withSignature({ case_sensitive: false, by: 'key', reverse: false }, (input, args, { values }) => {
       const dict = values.open(input);
       if (!isDict(dict)) throw new InputError(`expected a dict, got ${typeName(dict)}`);
@@ -48,7 +48,7 @@ export const orderFilters: Filters = {
   ),
   min: extreme(-1),
   max: extreme(1),
-  groupby: lazy(
+  groupby: lazily(
     withSignature({ attribute: REQUIRED, default: null, case_sensitive: false }, (input, args, { values }) =>
       after(keyed(input, args.attribute, args.case_sensitive, values, args.default), (rows) => {
         const groups: { key: Value; grouper: Value; list: Value[] }[] = [];
@@ -64,7 +64,7 @@ export const orderFilters: Filters = {
 };
 
 function extreme(direction: number): Filter {
-  return lazy(
+  return lazily(
     withSignature({ case_sensitive: false, attribute: null }, (input, { case_sensitive, attribute }, { values }) =>
       after(keyed(input, attribute, case_sensitive, values), (rows) => {
         if (rows.length === 0) return new Undefined('No aggregated item, sequence was empty.');

@@ -5,9 +5,9 @@ import type { LazyValues } from '../../evaluate/lazy.ts';
 import { after, filterEach, mapEach, type Pending, reduceEach } from '../../evaluate/pending.ts';
 import { pathKeys } from '../../operators/members.ts';
 import type { Filter } from '../../plugins.ts';
-import { bind, lazy, REQUIRED } from '../../signature.ts';
+import { bind, REQUIRED } from '../../signature.ts';
 import { defined, Undefined } from '../../undefined.ts';
-import { type Filters, takingUndefined } from '../arguments.ts';
+import { type Filters, lazily, takingUndefined } from '../arguments.ts';
 
 export const selectionFilters: Filters = {
   map: overItems((items, [name, ...args], named, context) => {
@@ -49,7 +49,7 @@ type Rest = Parameters<Filter> extends [Value, ...infer Others] ? Others : never
 
 /** Anything falsy, even None, counts as an empty list. An undefined argument matters only if it is used. */
 function overItems(apply: (items: Value[], ...rest: Rest) => Pending<Value>): Filter {
-  return lazy(
+  return lazily(
     takingUndefined((input, args, named, context) => {
       if (!isTruthy(context.values.open(input))) return [];
       return after(context.values.items(input), (items) => apply(items, args, named, context));

@@ -9,9 +9,9 @@ import { add } from '../../operators/arithmetic.ts';
 import { realNumber } from '../../operators/numbers.ts';
 import { integer, iterate, length } from '../../operators/sequence.ts';
 import type { Filter } from '../../plugins.ts';
-import { type Bound, lazy, REQUIRED, type Signature, withSignature } from '../../signature.ts';
+import { type Bound, REQUIRED, type Signature, withSignature } from '../../signature.ts';
 import { Undefined } from '../../undefined.ts';
-import type { Filters } from '../arguments.ts';
+import { type Filters, lazily } from '../arguments.ts';
 import { attributeReader } from './selection.ts';
 
 export const sequenceFilters: Filters = {
@@ -55,7 +55,7 @@ function shallow<Parameters extends Signature>(
   signature: Parameters,
   apply: (input: Value, args: Bound<Parameters>, values: LazyValues) => Pending<Value>,
 ): Filter {
-  return lazy(withSignature(signature, (input, args, { values }) => apply(values.open(input), args, values)));
+  return lazily(withSignature(signature, (input, args, { values }) => apply(values.open(input), args, values)));
 }
 
 function end(input: Value, index: number, name: string): Value {
