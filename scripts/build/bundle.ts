@@ -20,6 +20,7 @@ const STANDALONE_HEADER = `#!/bin/sh
 ":" //; command -v node >/dev/null || { echo '{"failed": true, "msg": "This playshift module needs Node.js 20.19 or later, and this host has no node on its PATH."}'; exit 1; }; exec node "$0" "$@"
 // WANT_JSON
 // A playshift module.
+if (!process.getBuiltinModule) { console.log(JSON.stringify({ failed: true, msg: "This playshift module needs Node.js 20.19 or later, and this host has " + process.version + "." })); process.exit(1); }
 `;
 
 export async function bundleCommand(): Promise<void> {

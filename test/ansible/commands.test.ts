@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { catalog } from '#generated/catalog.js';
-import { PLAYSHIFT, playshift, ROOT, scratch } from '../support/playshift.ts';
+import { PLAYSHIFT, playshift, ROOT, scratch, standalone } from '../support/playshift.ts';
 
 const PLUGINS = join(ROOT, 'dist/ansible/plugins');
 
@@ -52,6 +52,12 @@ describe('install', () => {
     const present = readdirSync(join(cwd, 'library'));
     expect(present).toEqual(expect.arrayContaining(['k8s', 'oc_obj', 'yedit', 'heat_resolve', 'mine.py']));
     expect(catalog.filter(({ name, family }) => present.includes(name) === (family === 'builtin'))).toEqual([]);
+  });
+
+  test('a module says so when Node is too old for it', async () => {
+    const folder = scratch({ 'older.cjs': 'delete process.getBuiltinModule;' });
+    const result = await standalone('k8s', {}, { env: { NODE_OPTIONS: `--require ${folder}/older.cjs` } });
+    expect(result).toEqual({ failed: true, msg: expect.stringContaining('needs Node.js 20.19 or later') });
   });
 
   test.each(['k8s', 'oc_obj.py'])("installs nothing beside another's %s", async (name) => {

@@ -34,7 +34,8 @@ function logins(folder) {
   return lines.map((line) => line.split(' ')).map(([pid, cwd, mark]) => ({ pid, cwd, mark }));
 }
 
-const describeProcess = async (pid, field) => (await execa('ps', ['-ww', '-o', `${field}=`, '-p', pid], { reject: false })).stdout;
+const describeProcess = async (pid, field) =>
+  (await execa('ps', ['-ww', '-o', `${field}=`, '-p', pid], { reject: false })).stdout;
 const hasEnded = (pid) => eventually(async () => expect(await describeProcess(pid, 'stat')).toMatch(/^$|Z/));
 
 test('one process serves the run, carries nothing between calls, and ends with Ansible', async () => {
@@ -61,7 +62,10 @@ test('one process serves the run, carries nothing between calls, and ends with A
 
 test('workers that start together share one process', async () => {
   const folder = project('', {
-    'site.yml': localPlay(`tasks: [{${READ}, environment: {MARK: "{{ inventory_hostname }}"}}]`).replace('localhost', 'all'),
+    'site.yml': localPlay(`tasks: [{${READ}, environment: {MARK: "{{ inventory_hostname }}"}}]`).replace(
+      'localhost',
+      'all',
+    ),
   });
   await play(folder, { flags: ['-i', 'a,b,c,d,e'], env: { ANSIBLE_STRATEGY: 'free' } });
   expect(logins(folder)).toHaveLength(5);

@@ -49,7 +49,7 @@ test("after eval, the user's ansible.cfg, plugins and collections work beside ou
     'ansible.cfg': '[defaults]\ninventory = hosts\ncollections_path = mine\nvars_plugins = vars\nlibrary = lib\n',
     hosts: 'localhost',
     'lib/legacy': THEIRS,
-    'mine/ansible_collections/acme/tools/plugins/modules/own': THEIRS,
+    'mine/ansible_collections/acme/tools/plugins/modules/yedit': THEIRS,
     'vars/colour.py': `from ansible.plugins.vars import BaseVarsPlugin
 class VarsModule(BaseVarsPlugin):
     def get_vars(self, loader, path, entities): return {"colour": "red"}`,
@@ -58,7 +58,7 @@ class VarsModule(BaseVarsPlugin):
   broken: {kind: ConfigMap, metadata: {name: "{{ absent }}"}}
 tasks:
 - {legacy: {}, register: legacy}
-- {acme.tools.own: {}, register: own}
+- {yedit: {}, collections: [acme.tools], register: own}
 - {name: "Named {{ map | k8s_config_resource_name }}", debug: {msg: "{{ 'a' | heat_str_replace }}"}, register: bad, ignore_errors: true}
 - {debug: {msg: "{{ broken | k8s_config_resource_name }}"}, register: undefined_name, ignore_errors: true}
 - assert:
@@ -125,7 +125,9 @@ test('ansible-galaxy installs the collection, whose modules run and have documen
   const documented = JSON.parse((await runIn(folder, ['ansible-doc', '--json', ...names], env)).stdout);
   for (const { name } of MODULES) {
     const { properties } = schemas.find(({ title }) => title === name);
-    expect(Object.keys(documented[`playshift.core.${name}`].doc.options).sort()).toEqual(Object.keys(properties).sort());
+    expect(Object.keys(documented[`playshift.core.${name}`].doc.options).sort()).toEqual(
+      Object.keys(properties).sort(),
+    );
   }
   const shown = await runIn(folder, ['ansible-doc', ...names], { ...env, PAGER: 'cat' });
   expect(shown).toMatchObject({ exitCode: 0, stderr: '', stdout: expect.stringContaining('append_hash') });

@@ -37,7 +37,15 @@ export function unavailable(skip, reason) {
 
 /** Runs one of Ansible's commands in a folder. A failure is a result, not an exception. */
 export function runIn(cwd, [program, ...args], env = {}) {
-  return execa(program, args, { cwd, env: { LC_ALL: 'C.UTF-8', ...env }, stdin: 'ignore', all: true, reject: false });
+  // Ansible finds these folders through the account, not through HOME.
+  const own = { ANSIBLE_REMOTE_TMP: join(process.env.HOME, 'tmp'), ANSIBLE_ASYNC_DIR: join(process.env.HOME, 'async') };
+  return execa(program, args, {
+    cwd,
+    env: { LC_ALL: 'C.UTF-8', ...own, ...env },
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+  });
 }
 
 /** Runs a playbook that must succeed, under `playshift wrap` unless another prefix is given, and gives its output. */

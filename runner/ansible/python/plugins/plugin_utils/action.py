@@ -63,12 +63,15 @@ class ModuleAction(ActionBase):
         )
         if found.resolved_fqcn != own:
             # A namesake in library/ gives way.
-            return own if self._task.action.rpartition(".")[2] == self.module else None
+            return None if found.plugin_resolved_collection else own
         return next((name for name in found.redirect_list if "." in name and not name.startswith("ansible.")), own)
 
     def _run_original(self, task_vars: dict[str, Any]) -> dict[str, Any]:
-        """Collections such as community.okd borrow an action of kubernetes.core for modules of their own."""
-        original = importlib.import_module(f"ansible_collections.kubernetes.core.plugins.action.{self.module}")
+        """Runs another collection's module, which has one of our short names or borrows kubernetes.core's action."""
+        try:
+            original = importlib.import_module(f"ansible_collections.kubernetes.core.plugins.action.{self.module}")
+        except ImportError:
+            original = importlib.import_module("ansible.plugins.action.normal")
         action = original.ActionModule(
             self._task, self._connection, self._play_context, self._loader, self._templar, self._shared_loader_obj
         )
