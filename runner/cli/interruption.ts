@@ -12,16 +12,22 @@ export class Interruption extends Error {
 /** Runs `work`, whose signal is aborted with an `Interruption`. If it then throws, the exit code is a shell's. */
 export async function interruptibly(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
   const controller = new AbortController();
-  const interrupt = (signal: NodeJS.Signals): void => controller.abort(new Interruption(signal));
-  // Only once, so that the same signal again ends the process at once.
-  for (const signal of SIGNALS) process.once(signal, interrupt);
+  const release = (): void => {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+  };
+  const interrupt = (signal: NodeJS.Signals): void => {
+    // A second signal, of any kind, ends the process at once.
+    release();
+    controller.abort(new Interruption(signal));
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     return await work(controller.signal);
   } catch (error) {
     if (controller.signal.reason instanceof Interruption) return exitCodeFor(controller.signal.reason.signal);
     throw error;
   } finally {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    release();
   }
 }
 

@@ -31,6 +31,17 @@ test('a command gets the sandbox alone, and gives its exit code', async () => {
   await expect(knock(server)).rejects.toThrow('ECONNREFUSED');
 });
 
+test('a signal reaches the command, and a second one ends the sandbox though the command goes on', async () => {
+  const script = 'trap "echo got TERM" TERM; echo "is up"; while [ -e "$KUBECONFIG" ]; do sleep 0.1; done';
+  const { child, left, shows } = start('--no-kubelet', '--', 'sh', '-c', script);
+  await shows(/is (up)/);
+  process.kill(child.pid, 'SIGTERM');
+  await shows(/got (TERM)/);
+  process.kill(child.pid, 'SIGHUP');
+  expect((await child).signal).toBe('SIGHUP');
+  await eventually(() => expect(left()).toEqual([]));
+});
+
 test('SIGKILL leaves no server and no folder', async () => {
   const { child, left, shows } = start();
   const server = await shows(/export PLAYSHIFT_SANDBOX_SERVER='(.*)'/);

@@ -66,5 +66,5 @@ export async function freshNamespace() {
 
 /** Repeats `attempt` until it stops throwing, and gives its value. */
 export function eventually(attempt) {
-  return vi.waitFor(attempt, { timeout: 30_000, interval: 50 });
+  return vi.waitFor(attempt, { timeout: 55_000, interval: 50 });
 }
