@@ -13,6 +13,7 @@ import waitFor from '../../modules/builtin/wait_for.ts';
 import { fetchBytes } from '../../modules/sdk/http/request.ts';
 import { callModule } from '../support/call.ts';
 import { scratch } from '../support/playshift.ts';
+import { needPrograms } from '../support/programs.ts';
 import { answerRequest, startWebServer } from '../support/web-server.ts';
 
 async function serve(server, scheme = 'http') {
@@ -21,7 +22,8 @@ async function serve(server, scheme = 'http') {
   return `${scheme}://127.0.0.1:${port}`;
 }
 
-async function certificate() {
+async function certificate(context) {
+  needPrograms(context, 'openssl');
   const cwd = scratch();
   const subject = ['-subj', '/CN=test', '-addext', 'subjectAltName=IP:127.0.0.1'];
   await execa(
@@ -68,8 +70,8 @@ test('.netrc gives the credentials unless use_netrc is false', async () => {
   expect((await callModule(uri, { url, use_netrc: false }, { env })).status).toBe(401);
 });
 
-test('a certificate is checked against ca_path or SSL_CERT_FILE, and a client can show one', async () => {
-  const { paths, ...pair } = await certificate();
+test('a certificate is checked against ca_path or SSL_CERT_FILE, and a client can show one', async (context) => {
+  const { paths, ...pair } = await certificate(context);
   const url = `${await serve(createSecureServer(pair, answerRequest), 'https')}/fresh`;
   expect((await callModule(uri, { url })).msg).toContain('certificate verify failed');
   expect((await callModule(uri, { url, validate_certs: false })).status).toBe(200);
@@ -81,8 +83,8 @@ test('a certificate is checked against ca_path or SSL_CERT_FILE, and a client ca
   expect((await callModule(uri, { ...args, client_cert: paths.cert, client_key: paths.key })).status).toBe(200);
 });
 
-test('the proxy variables are followed, with no_proxy and use_proxy', async () => {
-  const { paths, ...pair } = await certificate();
+test('the proxy variables are followed, with no_proxy and use_proxy', async (context) => {
+  const { paths, ...pair } = await certificate(context);
   const [plain, secure] = [await serve(), await serve(createSecureServer(pair, answerRequest), 'https')];
   const asked = [];
   const note = ({ url, headers }) => asked.push([url, headers['proxy-authorization']]);

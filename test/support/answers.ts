@@ -38,6 +38,7 @@ export async function collectAnswers(runner, file, folder, { port }) {
     .replaceAll(`:${port}`, ':$PORT')
     .replaceAll(`"port": ${port}`, '"port": "$PORT"')
     .replace(/\.\d+\.\d{4}-\d\d-\d\d@[\d:]{8}~/g, '.$BACKUP')
+    .replace(/Paused for [\d.]+/g, 'Paused for $TIME')
     .replace(/(?<=\/ansible\.)\w{8}/g, '$RANDOM')
     .replace(/\/[\w/.-]*\/ansible-(?:local|tmp|moduletmp)-[\w/.-]*/g, '$TEMPORARY');
   return JSON.parse(answers).map((result, index) => ({ task: tasks[index].trim(), result: steady(result) }));

@@ -84,7 +84,7 @@ const COLLECTORS: readonly Collector[] = [
 const NOT_GATHERED =
   /^(?:facter|ohai|caps|system_capabilities\w*|(?:is_)?chroot|fibre_channel_wwn|iscsi|nvme|systemd|ssh_\w+)$/;
 
-/** The facts of this machine, each named `ansible_NAME`. By default this starts no program and asks no network. */
+/** The facts of this machine, each named `ansible_NAME`. It asks no network. */
 export async function gatherFacts(gathering: Gathering, context: ModuleContext): Promise<Dict> {
   const facts: Facts = {};
   for (const { collect } of choose(gathering.gather_subset, context)) {

@@ -68,13 +68,16 @@ export function userFacts(env: Environment): Facts {
   };
 }
 
-/** The `python3` on PATH. Its version comes from its name, unless `run` allows asking it. */
+/** The first `python3` on PATH that leads to a name with its version. It is asked only if `run` says so, or none does. */
 export function pythonFacts(env: Environment, run: boolean): Facts {
-  const executable = env.PATH?.split(':')
+  const candidates = (env.PATH ?? '')
+    .split(':')
     .map((folder) => join(folder, 'python3'))
-    .find((path) => canAccess(path, constants.X_OK));
+    .filter((path) => canAccess(path, constants.X_OK));
+  const named = candidates.find((path) => /python3\.\d+$/.test(realPath(path)));
+  const executable = named ?? candidates[0];
   if (!executable) return {};
-  const text = (run && askTool([executable, '--version'], env)) || basename(realPath(executable));
+  const text = ((run || !named) && askTool([executable, '--version'], env)) || basename(realPath(executable));
   const python_version = /\d+(?:\.\d+)*/.exec(text)?.[0] ?? '3';
   const numbers = python_version.split('.').map(Number);
   const [major, minor, micro] = numbers;

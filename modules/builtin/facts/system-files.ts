@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 /** Facts by their names without `ansible_`. One that is `undefined` is left out. */
 export type Facts = Record<string, unknown>;
@@ -8,7 +8,8 @@ export type Reader = (path: string) => string | undefined;
 
 export function readSystemFile(path: string): string | undefined {
   try {
-    return readFileSync(path, 'utf8').trim();
+    // Most are missing, and an exception costs more than a look.
+    return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import { accessSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { accessSync, existsSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 
 const MISSING = new Set(['ENOENT', 'ENOTDIR', 'ELOOP']);
@@ -16,6 +16,8 @@ export function statusOf(path: string, follow = false): Stats | undefined {
 
 /** `mode` is made of `R_OK`, `W_OK` and `X_OK`; without it, this asks whether the path exists. */
 export function canAccess(path: string, mode?: number): boolean {
+  // This spares a missing path the cost of an exception.
+  if (!existsSync(path)) return false;
   try {
     accessSync(path, mode);
     return true;
