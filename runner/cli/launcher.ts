@@ -12,7 +12,7 @@ const script = new Script(`(function(require,__filename,__dirname){${readFileSyn
 });
 
 // The build makes the cache for its own Node. Under another, the first playbook to run makes one.
-if (!cachedData && process.argv[2] === 'run') {
+if ((!cachedData || script.cachedDataRejected) && process.argv[2] === 'run') {
   process.once('exit', () => {
     try {
       writeFileSync(`${cache}.${process.pid}`, script.createCachedData());

@@ -88,7 +88,7 @@ async function attempts(
   const register = source.get('register');
   for (let attempt = 1; ; attempt++) {
     const { result, hints } = settle(await invocation.call(args), invocation.warn);
-run.signal.throwIfAborted();
+    run.signal.throwIfAborted();
     if (retries > 0) result.set('attempts', attempt);
     const facts = result.get('ansible_facts');
     if (isDict(facts) && !task.scope.keywords.has('delegate_facts'))

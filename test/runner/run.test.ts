@@ -143,7 +143,11 @@ test('JSON lines and JUnit tell what happened', async () => {
 });
 
 test('--start-at-task skips what comes before', async () => {
-  const { stdout } = await run({ 'main.yml': '- {name: one, debug: }\n- {name: two, debug: }\n- {name: three, debug: }\n' }, '--start-at-task', 'tw*');
+  const { stdout } = await run(
+    { 'main.yml': '- {name: one, debug: }\n- {name: two, debug: }\n- {name: three, debug: }\n' },
+    '--start-at-task',
+    'tw*',
+  );
   expect(stdout.match(/(?<=TASK \[)\w+/g)).toEqual(['two', 'three']);
 });
 

@@ -1,0 +1,43 @@
+import { describePlace, InputError, messageOf, type Place } from '../../modules/values/place.ts';
+
+export type Severity = 'error' | 'warning';
+
+export interface Finding {
+  readonly severity: Severity;
+  readonly message: string;
+  readonly place: Place | undefined;
+}
+
+/** How a task would run under `playshift run`. */
+export type Route = 'native' | 'python' | 'unavailable';
+
+/** What a check found. A file that is reached twice is reported once. */
+export class Findings {
+  private readonly byText = new Map<string, Finding>();
+  /** By the task as written, with the plugins that keep it from running natively. */
+  readonly routes = new Map<object, { route: Route; plugins: string[] }>();
+
+  add(severity: Severity, message: string, place: Place | undefined): void {
+    const key = `${place && describePlace(place)} ${message}`;
+    if (this.byText.get(key)?.severity !== 'error') this.byText.set(key, { severity, message, place });
+  }
+
+  addError(severity: Severity, error: unknown, fallback?: Place): void {
+    this.add(severity, messageOf(error), (error instanceof InputError && error.place) || fallback);
+  }
+
+  /** A task takes the worst route of any plugin that it uses. */
+  route(task: object, route: Route, plugin?: string): void {
+    const known = this.routes.get(task) ?? { route, plugins: [] };
+    if (known.route !== 'unavailable' && route !== 'native') known.route = route;
+    if (plugin !== undefined && !known.plugins.includes(plugin)) known.plugins.push(plugin);
+    this.routes.set(task, known);
+  }
+
+  sorted(): Finding[] {
+    const file = ({ place }: Finding): string => place?.source.name ?? '';
+    return [...this.byText.values()].sort(
+      (a, b) => file(a).localeCompare(file(b)) || (a.place?.offset ?? 0) - (b.place?.offset ?? 0),
+    );
+  }
+}
