@@ -201,7 +201,7 @@ describe('a proxy', () => {
     const call = caller();
     for (const _ of [1, 2, 3, 4]) expect(await call(args)).toHaveProperty('path');
     expect(await call(args)).not.toHaveProperty('proxy-authorization');
-    expect(tunnel.requests.length).toBeLessThan(3);
+    expect(tunnel.requests).toHaveLength(1);
     expect(tunnel.requests[0]).toMatchObject({
       target: `127.0.0.1:${port}`,
       headers: { 'proxy-authorization': `Basic ${btoa('me:pw')}` },

@@ -104,6 +104,8 @@ export class Transport {
     const { proxy, authority, verify, serverName } = this.connection;
     const secure = this.url.protocol === 'https:';
     const agent = proxy ? await proxyAgent(proxy) : new (secure ? https : http).Agent({ keepAlive: true });
+    // The agent serves one server as one user. The proxy agents name a freed socket differently, and never reuse it.
+    Object.assign(agent, { getName: () => this.url.host });
     if (!secure) return { agent };
     try {
       return {

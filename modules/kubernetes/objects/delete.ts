@@ -2,6 +2,7 @@ import type { JsonObject } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
 import { type KubeObject, objectAt, type Target } from '../client/object.ts';
+import { covers } from './compare.ts';
 import { noteDeleted } from './expected.ts';
 import type { Outcome } from './outcome.ts';
 import { MAX_CONFLICTS, pauseAfterConflict } from './update.ts';
@@ -36,7 +37,8 @@ export async function deleteExisting(api: Api, live: KubeObject, options: JsonOb
       repeated ||= error.repeated;
       const now = await api.get(live.metadata);
       if (!now || now.metadata.uid !== uid) return { ...gone, changed: repeated };
-      if (Object.keys(asked).length > 0 || attempt >= MAX_CONFLICTS) throw error;
+      if (repeated && now.metadata.deletionTimestamp) return { ...gone, changed: true, answer: now };
+      if (!covers(now.metadata, asked) || attempt >= MAX_CONFLICTS) throw error;
     }
     await pauseAfterConflict(api, attempt);
   }
