@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { copyBridge } from './build/bridge.ts';
 import { bundleCommand, bundleModules, bundlePrograms } from './build/bundle.ts';
 import { warmCodeCache } from './build/code-cache.ts';
@@ -14,5 +14,6 @@ generateCatalog(modules);
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([bundleCommand(), bundlePrograms(), bundleModules(modules)]);
 await buildOverlay(modules);
+chmodSync('dist/playshift.cjs', 0o755);
 await warmCodeCache();
 copyBridge();

@@ -52,6 +52,8 @@ export function describeModule(schema: ModuleSchema): ModuleDescription {
 
 function argumentRows(schema: ArgumentSchema, prefix: string): ArgumentRow[] {
   return Object.entries(schema.properties ?? {}).flatMap(([name, property]) => {
+    // An action passes these to its module; a task does not.
+    if (name.startsWith('_')) return [];
     const choices = property.enum ?? property.items?.enum;
     const aliases = property['x-aliases']?.filter((alias) => !alias.startsWith('_')) ?? [];
     const notes = [

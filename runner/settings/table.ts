@@ -49,7 +49,6 @@ export const SETTINGS = ({ home, text, boolean, integer, list, paths }: SettingR
     hashBehaviour: text('HASH_BEHAVIOUR', 'hash_behaviour', 'replace'),
     injectFacts: boolean('INJECT_FACT_VARS', 'inject_facts_as_vars', true),
     privateRoleVars: boolean('PRIVATE_ROLE_VARS', 'private_role_vars', false),
-    ansibleManaged: text('MANAGED', 'ansible_managed', ''),
 
     become: boolean('BECOME', 'privilege_escalation.become', false),
     becomeUser: text('BECOME_USER', 'privilege_escalation.become_user', 'root'),
