@@ -100,9 +100,12 @@ export class Resolver implements ActionResolver, ForeignPlugins {
     known: Map<string, Promise<Plugin | undefined>>,
     load: (bridge: Bridge) => Promise<Plugin | undefined>,
   ): Promise<Plugin | undefined> {
-    const plugin =
-      known.get(name) ?? (this.mayProvide(kind, name) ? this.python().then(load) : Promise.resolve(undefined));
-    known.set(name, plugin);
+    let plugin = known.get(name);
+    if (!plugin) {
+      plugin = this.mayProvide(kind, name) ? this.python().then(load) : Promise.resolve(undefined);
+      known.set(name, plugin);
+      plugin.catch(() => known.delete(name));
+    }
     return plugin;
   }
 

@@ -11,7 +11,6 @@ import type { Finder } from './finder.ts';
 import { INSTALL_ANSIBLE } from './installed.ts';
 import { WorkerPool } from './pool.ts';
 import { chosenInterpreter } from './programs.ts';
-import { Codec } from './wire.ts';
 
 /** Runs modules and plugins through the user's own Ansible. */
 export class Bridge {
@@ -82,7 +81,7 @@ export class Bridge {
       if (question === 'warn') warn(String(message));
       return [];
     };
-    const takesUndefined = new Codec().decode(await this.pool.call(['describe', null, kind, name], answer, signal));
+    const takesUndefined = await this.pool.call(['describe', null, kind, name], answer, signal);
     return takesUndefined === null ? undefined : { takesUndefined: takesUndefined === true };
   }
 

@@ -15,7 +15,10 @@ export function declaredNames(file: string): string[] {
 export function mayDeclare(file: string, name: string): boolean {
   const text = readFileSync(file, 'utf8');
   const table = tableOf(text);
-  const isComputed = table === '' || /\bfor \w[\w, ]* in\b|\*\*|\.update\(/.test(table) || namesIn(table).length === 0;
+  const isComputed =
+    table === '' ||
+    /\bfor \w[\w, ]* in\b|\*\*|\.update\(/.test(table.replace(/\blambda\b.*/g, '')) ||
+    namesIn(table).length === 0;
   return namesIn(text).includes(name) || (isComputed && /\b(Filter|Test)Module\b/.test(text));
 }
 

@@ -36,13 +36,14 @@ export class Worker {
     const stop = (): void => this.kill();
     signal.addEventListener('abort', stop);
     try {
+      // Nothing starts before it can be stopped.
+      this.pid ??= Number((await this.receive(signal))[0]);
       this.send(request);
       for (;;) {
         const [kind, ...details] = await this.receive(signal);
         if (kind === 'return') return details[0] ?? null;
         if (kind === 'raise') throw new (details[1] ? UndefinedError : InputError)(String(details[0]));
-        if (kind === 'pid') this.pid = Number(details[0]);
-        else this.send(await answer(String(kind), details).catch((error) => this.abandon(error)));
+        this.send(await answer(String(kind), details).catch((error) => this.abandon(error)));
       }
     } finally {
       signal.removeEventListener('abort', stop);

@@ -81,7 +81,9 @@ def connect(scene: Scene | None, context: Any, become: dict[str, Any] | None) ->
     connection = loaders.connection_loader.get("ansible.builtin.local", context, None)
     connection.set_options(var_options={"ansible_pipelining": True})
     names = constants.config.get_plugin_vars("shell", connection._shell._load_name)
-    options = {name: scene.templar.template(scene.variables[name]) for name in names if scene and name in scene.variables}
+    options = {
+        name: scene.templar.template(scene.variables[name]) for name in names if scene and name in scene.variables
+    }
     connection._shell.set_options(var_options=options)
     if become:
         sudo = loaders.become_loader.get("ansible.builtin.sudo")

@@ -27,7 +27,9 @@ def execute_module(
     for result in scene.peer.ask("module", name, args):
         return result
     if options.get("wrap_async"):
-        return scene.peer.ask("detach", payload(self, name, args, variables), variables["ansible_python_interpreter"])[0]
+        return scene.peer.ask("detach", payload(self, name, args, variables), variables["ansible_python_interpreter"])[
+            0
+        ]
     return execute_in_ansible(self, name, args, tmp, variables, *more, **options)
 
 

@@ -20,7 +20,7 @@ from jinja2 import UndefinedError
 from . import actions, modules, plugins
 from .channel import Channel
 from .scene import Scene
-from .values import Peer
+from .values import MARKS_TEMPLATES, Peer
 
 CALLS: dict[str, Callable[..., Any]] = {"describe": plugins.describe, "apply": plugins.apply, "action": actions.action}
 
@@ -30,6 +30,10 @@ def preload() -> None:
     if hasattr(loaders, "init_plugin_loader"):
         loaders.init_plugin_loader()
     ActionBase._execute_module = modules.execute_module
+    if MARKS_TEMPLATES:
+        from . import engine
+
+        engine.adapt()
 
 
 def serve(connection: socket.socket) -> None:
@@ -38,7 +42,7 @@ def serve(connection: socket.socket) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     channel = Channel(connection)
-    channel.send("pid", os.getpid())
+    channel.send(os.getpid())
     peer = Peer(channel)
     setup = channel.receive()
     redirect_display(peer, setup["verbosity"])
