@@ -1,4 +1,5 @@
 import { chmodSync, rmSync } from 'node:fs';
+import { bundleApi } from './build/api.ts';
 import { copyBridge } from './build/bridge.ts';
 import { bundleCommand, bundleModules, bundlePrograms } from './build/bundle.ts';
 import { warmCodeCache } from './build/code-cache.ts';
@@ -12,7 +13,7 @@ generateYamlParser();
 generateSpecs(modules);
 generateCatalog(modules);
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([bundleCommand(), bundlePrograms(), bundleModules(modules)]);
+await Promise.all([bundleCommand(), bundlePrograms(), bundleApi(), bundleModules(modules)]);
 await buildOverlay(modules);
 chmodSync('dist/playshift.cjs', 0o755);
 await warmCodeCache();

@@ -16,4 +16,5 @@ export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map([
   entry('env', '[flags]', "Print the exports that make real Ansible use playshift's modules"),
   entry('completion', '[bash|zsh]', 'Print a script that completes commands, flags and module names'),
   entry('install', 'DIR', "Copy the standalone modules into a folder, such as a project's library/"),
+  entry('build', 'SOURCE.ts [DIR]', 'Make a standalone module of your own TypeScript, by default in library/'),
 ]);

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { COLLECTION_FOLDER, isShipped, PLUGIN_FOLDER } from '../../runner/ansible/overlay/layout.ts';
-import { SHARED } from './bundle.ts';
+import { SHARED } from '../../runner/api/bundling.ts';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 

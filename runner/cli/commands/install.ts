@@ -1,11 +1,9 @@
-import { copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { catalog } from '#generated/catalog.js';
+import { isStandalone } from '../../api/bundling.ts';
 import { standaloneFile } from '../../installation.ts';
 import type { Command } from '../command.ts';
-
-/** A line near the top of every standalone module. */
-const MARK = '\n// A playshift module.\n';
 
 const command: Command = {
   words: [1, 1],
@@ -14,7 +12,7 @@ const command: Command = {
     const names = catalog.filter(({ family }) => family !== 'builtin').map(({ name }) => name);
     const present = existsSync(folder) ? readdirSync(folder) : [];
     // Ansible would also take `k8s.py` for `k8s`.
-    const foreign = present.filter((file) => names.includes(parse(file).name) && !isOurs(join(folder, file)));
+    const foreign = present.filter((file) => names.includes(parse(file).name) && !isStandalone(join(folder, file)));
     if (foreign.length > 0) {
       throw new Error(
         `nothing was installed, since ${folder} holds modules that are not playshift's: ${foreign.join(', ')}. Move them, or choose another folder.`,
@@ -31,7 +29,3 @@ const command: Command = {
 };
 
 export default command;
-
-function isOurs(path: string): boolean {
-  return lstatSync(path).isFile() && readFileSync(path).subarray(0, 1024).includes(MARK);
-}
