@@ -9,11 +9,10 @@ import { maskSecrets } from './no-log.ts';
 export async function runModule(module: Module, raw: Dict, call: ModuleCall): Promise<Dict> {
   const warnings = new Set<string>();
   const secrets = new Set<string>();
-  const context: ModuleContext = {
-    ...call,
-    warn: (message) => warnings.add(message),
-    hide: (secret) => secret && secrets.add(secret),
-  };
+  const context: ModuleContext = Object.assign({}, call, {
+    warn: (message: string) => warnings.add(message),
+    hide: (secret: string) => secret && secrets.add(secret),
+  });
   let outcome: ModuleResult;
   try {
     outcome = await module.run(coerceArguments(module.schema, raw, context), context);

@@ -6,8 +6,7 @@ export const SHARED: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
   logLevel: 'warning',
   // `ws` does without its optional native speed-ups, and esbuild is a program that cannot be bundled.
   external: ['bufferutil', 'utf-8-validate', 'esbuild'],

@@ -1,3 +1,4 @@
+import type { Dict } from '../../modules/values/value.ts';
 import type { LoadContext } from '../playbook/context.ts';
 import type { Play, Scope, Task } from '../playbook/model.ts';
 import { loadContext } from '../playbook/steps.ts';
@@ -31,8 +32,8 @@ export class Batch implements PlayHosts {
     this.loader = loadContext(run, play);
   }
 
-  subject(scope: Scope, host: string): Subject {
-    return { play: this.play, scope, host, hosts: this };
+  subject(scope: Scope, host: string, pending?: Dict): Subject {
+    return { play: this.play, scope, host, hosts: this, pending };
   }
 
   remaining(): string[] {

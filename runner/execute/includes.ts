@@ -40,7 +40,7 @@ export async function runIncludes(
       for (const host of hosts.filter((one) => !failed.has(one))) {
         failed.add(host);
         stats.count(host, frame.rescuable ? 'rescued' : 'failed');
-        emit({ ...eventFor(outcome, info, host), handled: frame.rescuable ? 'rescued' : undefined });
+        emit(eventFor(outcome, info, host, frame.rescuable ? 'rescued' : undefined));
       }
     }
   }

@@ -50,17 +50,34 @@ export async function prepareInvocation(
     : undefined;
   const become = task.action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
   const env = added ? { ...run.env, ...added } : run.env;
+  const cwd = batch.play.folder;
   const warn = (message: string): void =>
     run.warn(noLog ? 'A task with no_log gave a warning, which is hidden.' : message);
   const progress = noLog ? undefined : (text: string): void => run.emit({ type: 'progress', text });
 
   const callWith = async (args: Dict, signal: AbortSignal): Promise<Dict> => {
-    const call = { name: task.written, checkMode, diffMode, env, cwd: batch.play.folder, signal, session, progress };
+    const call = { name: task.written, checkMode, diffMode, env, cwd, signal, session, progress };
     const launcher = new Launcher(call, added ?? {}, become);
     const context: TaskContext = {
-      ...call,
-      ...{ task, host, templar, files, prompt, warn, launcher, verbosity: settings.verbosity },
-      ...{ noLog, inLoop, target },
+      name: task.written,
+      checkMode,
+      diffMode,
+      env,
+      cwd,
+      signal,
+      session,
+      progress,
+      task,
+      host,
+      templar,
+      files,
+      prompt,
+      warn,
+      launcher,
+      verbosity: settings.verbosity,
+      noLog,
+      inLoop,
+      target,
       detach: detached && !checkMode ? (program) => startJob(program, asyncSeconds, context) : undefined,
       changeInventory: (change) => {
         run.inventoryChanges.push(change);

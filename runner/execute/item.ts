@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../../modules/values/place.ts';
 import { splitLines, str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict } from '../../modules/values/value.ts';
@@ -34,9 +34,13 @@ export async function runItem(
   let noLog = keywords.has('no_log') || run.settings.noLog;
   let delegate: string | undefined;
   const finish = (outcome: Pick<Outcome, 'result'> & Partial<Outcome>): Outcome => ({
-    ...{ templar, noLog, delegate, seconds: (performance.now() - started) / 1000 },
+    templar,
+    noLog,
+    delegate,
+    seconds: (performance.now() - started) / 1000,
     ...outcome,
   });
+  await breathe();
   try {
     const unmet = await firstFalse(when, templar);
     const hides = renderBoolean(keywords.get('no_log'), templar);
@@ -51,14 +55,23 @@ export async function runItem(
     const args = await renderArguments(chosen, templar, run);
     const invocation = await prepareInvocation({ ...assignment, task: chosen }, { templar, target, noLog, inLoop });
     return finish({
-      ...(await attempts(assignment, invocation, args, templarWith, pending)),
       module: chosen.action.name,
       showDiff: invocation.diffMode,
+      ...(await attempts(assignment, invocation, args, templarWith, pending)),
     });
   } catch (error) {
     run.signal.throwIfAborted();
     return finish(failureOf(error, task));
   }
+}
+
+let lastBreath = 0;
+
+/** Tasks that wait for nothing would keep Ctrl-C and the output waiting until the last of them. */
+async function breathe(): Promise<void> {
+  if (Date.now() - lastBreath < 50) return;
+  await setImmediate();
+  lastBreath = Date.now();
 }
 
 export function skipFor({ value }: Keyword): Dict {

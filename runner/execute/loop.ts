@@ -18,10 +18,11 @@ import { eventFor, isSet, type Outcome } from './outcome.ts';
 export async function runLoop(assignment: Assignment): Promise<Outcome> {
   const { task, host, batch } = assignment;
   const store = batch.run.variables;
-  const subject = { ...batch.subject(task.scope, host), pending: new Map<Value, Value>() };
+  const pending: Dict = new Map();
+  const subject = batch.subject(task.scope, host, pending);
   const variables = await store.variablesFor(subject);
   const key = loopKeyOf(task);
-  if (key === undefined) return runItem(assignment, variables, subject.pending);
+  if (key === undefined) return runItem(assignment, variables, pending);
   const templar = store.templar(subject, variables);
   const started = performance.now();
   try {
@@ -35,7 +36,7 @@ export async function runLoop(assignment: Assignment): Promise<Outcome> {
       if (guard) return { result: skipFor(guard), templar, noLog: false, seconds: 0 };
       throw error;
     }
-    const outcomes = await runItems(items, assignment, variables, subject.pending, templar);
+    const outcomes = await runItems(items, assignment, variables, pending, templar);
     const seconds = (performance.now() - started) / 1000;
     return {
       result: summarize(outcomes),
@@ -128,7 +129,7 @@ async function runItems(
     const label = control.has('label')
       ? await ran.templar.render(control.get('label') ?? null).catch(() => str(control.get('label') ?? ''))
       : item;
-    const outcome = { ...ran, result, loopVars, label };
+    const outcome = Object.assign(ran, { result, loopVars, label });
     outcomes.push(outcome);
     batch.run.emit(eventFor(outcome, info, host));
     if (breakWhen.length > 0 && !(await firstFalse(breakWhen, ran.templar))) break;
@@ -140,8 +141,13 @@ function position(items: Value[], index: number, withAll: boolean): Dict {
   const { length } = items;
   const loop = dictOf({
     ...(withAll && { allitems: items }),
-    ...{ index: index + 1, index0: index, first: index === 0, last: index === length - 1, length },
-    ...{ revindex: length - index, revindex0: length - index - 1 },
+    index: index + 1,
+    index0: index,
+    first: index === 0,
+    last: index === length - 1,
+    length,
+    revindex: length - index,
+    revindex0: length - index - 1,
   });
   if (index < length - 1) loop.set('nextitem', items[index + 1] ?? null);
   return index > 0 ? loop.set('previtem', items[index - 1] ?? null) : loop;

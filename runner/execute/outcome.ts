@@ -35,29 +35,29 @@ const CENSORED = "the output has been hidden due to the fact that 'no_log: true'
 export const CENSORED_LABEL = '(censored due to no_log)';
 
 /** The event for an outcome. This is the one place where `no_log` is applied, so no report can miss it. */
-export function eventFor(outcome: Outcome, task: TaskInfo, host: string): ResultEvent {
-  const { result, delegate, hints, seconds, label, problem } = outcome;
-  const type = outcome.loopVars ? 'item' : 'result';
-  const common = {
-    type,
-    task: outcome.module && outcome.module !== task.module ? { ...task, module: outcome.module } : task,
+export function eventFor(
+  outcome: Outcome,
+  task: TaskInfo,
+  host: string,
+  handled?: ResultEvent['handled'],
+): ResultEvent {
+  const { result, hints, problem, module = task.module } = outcome;
+  const hidden = outcome.noLog || hints?.get('_ansible_no_log') === true;
+  return {
+    type: outcome.loopVars ? 'item' : 'result',
+    task: module === task.module ? task : { ...task, module },
     host,
-    delegate,
-    seconds,
+    handled,
+    delegate: outcome.delegate,
+    seconds: outcome.seconds,
     status: statusOf(result),
     looped: Boolean(outcome.items?.length),
-  } as const;
-  if (!outcome.noLog && hints?.get('_ansible_no_log') !== true) {
-    const verbose = hints?.get('_ansible_verbose_always') === true;
-    return { ...common, result, label, problem, verbose, showDiff: outcome.showDiff ?? false };
-  }
-  const kept = [...result].filter(([key]) => key === 'changed' || key === 'attempts');
-  return {
-    ...common,
-    result: new Map([['censored', CENSORED], ...kept]),
-    label: outcome.loopVars && CENSORED_LABEL,
-    problem: problem && { message: `Task failed: ${CENSORED}`, place: undefined },
-    verbose: false,
-    showDiff: false,
+    result: hidden
+      ? new Map([['censored', CENSORED], ...[...result].filter(([key]) => key === 'changed' || key === 'attempts')])
+      : result,
+    label: hidden ? outcome.loopVars && CENSORED_LABEL : outcome.label,
+    problem: hidden ? problem && { message: `Task failed: ${CENSORED}`, place: undefined } : problem,
+    verbose: !hidden && hints?.get('_ansible_verbose_always') === true,
+    showDiff: !hidden && outcome.showDiff === true,
   };
 }

@@ -50,7 +50,7 @@ export async function record(
   }
   if (status === 'unreachable' && !ignored) lost.set(host, status);
   if (status === 'changed') await notifyHandlers(outcome, assignment);
-  emit({ ...eventFor(outcome, info, host), handled });
+  emit(eventFor(outcome, info, host, handled));
   if (status === 'failed' && !ignored) return 'failed';
   return isTrouble || status === 'skipped' ? 'other' : 'passed';
 }

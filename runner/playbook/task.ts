@@ -22,29 +22,27 @@ const TAKES_FREE_TEXT = new Set([
 
 /** One task: its module, however it was named, and its arguments, however they were written. */
 export async function loadTask(source: Dict, outer: Scope, context: LoadContext, chosen?: string): Promise<Task> {
-  const { key, given, ...found } = findAction(source, context);
-  const written = chosen ?? found.written;
+  const { key, given, written: named } = findAction(source, context);
+  const written = chosen ?? named;
   let scope = extendScope(outer, source);
   if (key === 'local_action') scope = extendScope(scope, new Map([['delegate_to', 'localhost']]));
-  if (chosen === undefined && written.startsWith('{{')) {
-    return {
-      kind: 'task',
-      source,
-      place: placeOf(source),
-      written,
-      action: TEMPLATED_ACTION,
-      scope,
-      outer,
-      args: new Map(),
-      argumentTemplates: [],
-    };
-  }
+  const taskOf = (action: ResolvedAction, args: Dict, argumentTemplates: readonly Value[] = []): Task => ({
+    kind: 'task',
+    source,
+    place: placeOf(source),
+    written,
+    action,
+    scope,
+    outer,
+    args,
+    argumentTemplates,
+  });
+  if (chosen === undefined && written.startsWith('{{')) return taskOf(TEMPLATED_ACTION, new Map());
   const action = await context.actions.resolve(written, scope, placeOfKey(source, key));
   checkShape(source, key, action.name, outer, context);
 
-  const task = { kind: 'task', source, place: placeOf(source), written, action, scope, outer } as const;
   const extra = source.get('args') ?? new Map();
-  if (isDict(given) && !source.has('args')) return { ...task, args: given, argumentTemplates: [] };
+  if (isDict(given) && !source.has('args')) return taskOf(action, given);
   if (!isDict(extra) && !(extra instanceof TemplateText)) {
     throw new PlaybookError(
       `args must be a dictionary or a template, got ${typeName(extra)}`,
@@ -52,11 +50,9 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
     );
   }
   const own = readArguments(given, action.name, placeOfValue(source, key));
-  return {
-    ...task,
-    args: new Map([...(isDict(extra) ? extra : []), ...own.args]),
-    argumentTemplates: [...(isDict(extra) ? [] : [extra]), ...own.templates],
-  };
+  return isDict(extra)
+    ? taskOf(action, new Map([...extra, ...own.args]), own.templates)
+    : taskOf(action, own.args, [extra, ...own.templates]);
 }
 
 /** Stands for `action: "{{ name }} ..."` until the task runs. */

@@ -16,7 +16,11 @@ function fieldsOf(event: RunEvent): object {
       const { host, delegate, status, handled, seconds, label, problem } = event;
       return {
         ...taskFields(event.task),
-        ...{ host, delegate, status, handled, seconds },
+        host,
+        delegate,
+        status,
+        handled,
+        seconds,
         item: label === undefined ? undefined : shownLabel(label),
         error: problem && { message: problem.message, ...placeFields(problem.place) },
         // A loop's items have lines of their own.

@@ -22,6 +22,7 @@ export class Screen {
   private timer: NodeJS.Timeout | undefined;
   private waiting = { text: '', since: 0 };
   private liveShown = false;
+  private unwritten = '';
 
   constructor({ forceColor, noColor }: Settings, env: Environment) {
     this.coloured = forceColor || (process.stdout.isTTY === true && !noColor && !env.NO_COLOR);
@@ -38,7 +39,19 @@ export class Screen {
 
   write(painted: string, stream: NodeJS.WriteStream = process.stdout): void {
     this.clearLive();
-    stream.write(`${painted}\n`);
+    if (stream !== process.stdout) {
+      this.flush();
+      stream.write(`${painted}\n`);
+      return;
+    }
+    // Written once the run next waits, so that printing overlaps with the cluster's work.
+    if (this.unwritten === '') setImmediate(() => this.flush());
+    this.unwritten += `${painted}\n`;
+  }
+
+  private flush(): void {
+    if (this.unwritten !== '') process.stdout.write(this.unwritten);
+    this.unwritten = '';
   }
 
   banner(title: string): void {
@@ -53,12 +66,14 @@ export class Screen {
   }
 
   stopLive(): void {
+    this.flush();
     clearInterval(this.timer);
     this.timer = undefined;
     this.clearLive();
   }
 
   private drawLive(): void {
+    this.flush();
     const waited = Date.now() - this.waiting.since;
     if (waited < LIVE_AFTER_MS) return;
     const line = `${Math.floor(waited / 1000)}s ${this.waiting.text}`.replace(/\p{Cc}/gu, ' ');

@@ -29,10 +29,17 @@ export function taskMagic(subject: TaskSubject): Layer {
   return computedLayer(TASK_MAGIC, subject);
 }
 
+// Tasks of one file share their list of files, and with it their role and play.
+const searchPaths = new WeakMap<readonly string[], { role: RoleUse | undefined; paths: string[] }>();
+
 /** Where a task's relative files are sought. */
-export function searchPath({ play, scope }: TaskSubject): string[] {
-  const roles = roleChain(scope.role).map(({ path }) => path);
-  return [...new Set([...roles.reverse(), ...scope.files.slice(-1).map((file) => dirname(file)), play.folder])];
+export function searchPath({ play, scope: { role, files } }: TaskSubject): string[] {
+  const known = searchPaths.get(files);
+  if (known && known.role === role && files.length > 0) return known.paths;
+  const roles = roleChain(role).map(({ path }) => path);
+  const paths = [...new Set([...roles.reverse(), ...files.slice(-1).map((file) => dirname(file)), play.folder])];
+  searchPaths.set(files, { role, paths });
+  return paths;
 }
 
 type Table<Subject> = Record<string, (subject: Subject) => Value | undefined>;

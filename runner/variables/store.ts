@@ -62,8 +62,21 @@ export class VariableStore {
   }
 
   templar(subject: TaskSubject, variables: Variables): Templar {
-    const place = { searchPath: searchPath(subject), baseDirectory: subject.play.folder };
-    return new Templar({ ...this.options.surroundings, ...place, variables });
+    const { env, signal, session, allowBrokenConditionals, foreignPlugins, readFile, warn } = this.options.surroundings;
+    const baseDirectory = subject.play.folder;
+    // Spelt out, like other objects made for each task: on Node 20, spreading one and adding keys is many times slower.
+    return new Templar({
+      variables,
+      searchPath: searchPath(subject),
+      baseDirectory,
+      env,
+      signal,
+      session,
+      allowBrokenConditionals,
+      foreignPlugins,
+      readFile,
+      warn,
+    });
   }
 
   async templarFor(subject: Subject): Promise<Templar> {

@@ -4,6 +4,11 @@ import { SHARED, STANDALONE, standaloneEntry } from '../../runner/api/bundling.t
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
+const URL_OF_BUNDLE = '"use strict";var bundleUrl=require("node:url").pathToFileURL(__filename).href;';
+
+/** Large, and needed by few runs. In files of their own they cost the others nothing. */
+const SET_ASIDE = ['#generated/schemas.js', 'execa', 'yaml', 'entities/decode'];
+
 export async function bundleCommand(): Promise<void> {
   await build({
     ...SHARED,
@@ -13,7 +18,28 @@ export async function bundleCommand(): Promise<void> {
     define: { 'import.meta.url': 'bundleUrl', 'import.meta.dirname': '__dirname' },
     // The launcher runs it as a vm.Script, which has no `import()`.
     supported: { 'dynamic-import': false },
-    banner: { js: '"use strict";var bundleUrl=require("node:url").pathToFileURL(__filename).href;' },
+    banner: { js: `(function(require,__filename,__dirname){${URL_OF_BUNDLE}` },
+    footer: { js: '})' },
+    plugins: [
+      {
+        name: 'set-aside',
+        setup(plugin): void {
+          plugin.onResolve({ filter: new RegExp(`^(${SET_ASIDE.join('|')})$`) }, ({ path }) => ({
+            path: `./libraries/${basename(path, '.js')}.cjs`,
+            external: true,
+          }));
+        },
+      },
+    ],
+  });
+  await build({
+    ...SHARED,
+    entryPoints: SET_ASIDE.map((name) => ({ in: name, out: basename(name, '.js') })),
+    outdir: 'dist/libraries',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: URL_OF_BUNDLE },
   });
   await build({
     ...SHARED,
