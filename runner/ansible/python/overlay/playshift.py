@@ -54,6 +54,8 @@ def take_over() -> None:
         routing = json.load(file)
 
     def reroute(collection_name: str, **_: object) -> None:
+        if collection_name == "playshift.core":
+            importlib.import_module("ansible_collections.playshift.core.plugins.plugin_utils.resident").start_early()
         collection = sys.modules.get(f"ansible_collections.{collection_name}")
         if collection is None or collection_name not in routing:
             return

@@ -18,9 +18,10 @@ class ModuleAction(ActionBase):
     """Each module has a generated subclass, which sets `module`."""
 
     module: str
-    _supports_async = True
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        # Older versions of Ansible would overwrite a class attribute.
+        self._supports_async = True
         super().run(tmp, task_vars)
         name = self._module_name()
         if name is None:

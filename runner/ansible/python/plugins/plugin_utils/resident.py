@@ -12,7 +12,7 @@ import shutil
 import socket
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, TextIO
 
 from ansible import constants
 from ansible.errors import AnsibleError
@@ -45,6 +45,13 @@ def call(kind: str, name: str, cwd: str, env: Mapping[str, str], **details: obje
     return reply["value"]
 
 
+def start_early() -> None:
+    """Lets Node start while Ansible reads the playbook. The first call that needs it reports any failure."""
+    with contextlib.suppress(AnsibleError, OSError), _locked_log() as log:
+        if not os.path.exists(SOCKET):
+            _spawn(log)
+
+
 def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
@@ -68,17 +75,12 @@ def _connect() -> socket.socket | None:
 
 
 def _start() -> socket.socket:
-    with open(LOG, "a+", encoding="utf-8", errors="replace") as log:
-        # Of the workers that come here together, one starts the process and the others find it.
-        fcntl.flock(log, fcntl.LOCK_EX)
-        try:
+    with _locked_log() as log:
+        link = _connect()
+        if link is None:
+            log.truncate(0)
+            _spawn(log)
             link = _connect()
-            if link is None:
-                log.truncate(0)
-                _spawn(log.fileno())
-                link = _connect()
-        finally:
-            fcntl.flock(log, fcntl.LOCK_UN)
         if link is None:
             log.seek(0)
             printed = log.read()[-500:].strip()
@@ -86,7 +88,19 @@ def _start() -> socket.socket:
         return link
 
 
-def _spawn(log: int) -> None:
+@contextlib.contextmanager
+def _locked_log() -> Iterator[TextIO]:
+    """Of the workers that come here together, one starts the process and the others find it."""
+    with open(LOG, "a+", encoding="utf-8", errors="replace") as log:
+        fcntl.flock(log, fcntl.LOCK_EX)
+        try:
+            yield log
+        finally:
+            # Closing would not release it, since the process shares the file.
+            fcntl.flock(log, fcntl.LOCK_UN)
+
+
+def _spawn(log: TextIO) -> None:
     node = shutil.which("node")
     if node is None:
         raise AnsibleError("playshift needs Node.js 20.19 or later, and the controller has no node on its PATH.")
