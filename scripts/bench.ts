@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { execa } from 'execa';
+import { findOnPath } from '../modules/sdk/process/find-program.ts';
 import { chartOf } from './bench/chart.ts';
 import { startDelayProxy } from './bench/delay.ts';
 import { measure } from './bench/measure.ts';
@@ -17,7 +17,7 @@ const { values, positionals } = parseArgs({
 const kubeconfig = process.env.PLAYSHIFT_SANDBOX_KUBECONFIG;
 if (!kubeconfig) stop("The benchmark runs only inside a sandbox: use 'npm run bench'.");
 for (const peer of ['ansible-playbook', 'kubectl', 'oc', 'python3']) {
-  if ((await execa('sh', ['-c', `command -v ${peer}`], { reject: false })).failed) {
+  if (!findOnPath(peer, process.env)) {
     stop(`The benchmark needs ${peer} on PATH. 'source scripts/reference-tools.sh' installs the peers.`);
   }
 }

@@ -2,7 +2,7 @@ import { InputError } from '../values/place.ts';
 import { isDict, type Value } from '../values/value.ts';
 
 /** How much one evaluation may build, in characters. Every value counts as `VALUE_SIZE` more. */
-export const MAX_BUILT = 64_000_000;
+const MAX_BUILT = 64_000_000;
 export const VALUE_SIZE = 32;
 
 /** Stops a small template from growing without end through nested functions. */

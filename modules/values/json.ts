@@ -44,9 +44,9 @@ export function toJsonObject(dict: Dict): JsonObject {
 }
 
 /** `Object.entries`, in the order in which the keys were written. */
-export function orderedEntries<Item>(object: Readonly<Record<string, Item>>): [string, Item][];
-export function orderedEntries(object: object): [string, unknown][];
-export function orderedEntries(object: object): [string, unknown][] {
+function orderedEntries<Item>(object: Readonly<Record<string, Item>>): [string, Item][];
+function orderedEntries(object: object): [string, unknown][];
+function orderedEntries(object: object): [string, unknown][] {
   const entries = Object.entries(object);
   const order = keyOrders.get(object);
   if (!order) return entries;

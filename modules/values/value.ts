@@ -87,3 +87,9 @@ export function isTruthy(value: Value): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return isDict(value) ? value.size > 0 : value.isTruthy();
 }
+
+/** The dict under a key, or an empty one. */
+export function dictAt(parent: Dict, key: Value): Dict {
+  const value = parent.get(key);
+  return isDict(value) ? value : new Map();
+}

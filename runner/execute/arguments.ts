@@ -1,6 +1,6 @@
 import { InputError } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
-import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
+import { type Dict, dictAt, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import type { ResolvedAction } from '../actions/resolved.ts';
 import { type Collections, splitFullName } from '../playbook/collections.ts';
 import { asList } from '../playbook/keywords.ts';
@@ -46,12 +46,10 @@ function isInGroup(action: ResolvedAction, group: string, collections: Collectio
   const full = splitFullName(group === 'k8s' ? 'kubernetes.core.k8s' : group);
   if (!full || seen.has(group)) return false;
   seen.add(group);
-  const at = (parent: Value | undefined, key: string): Value | undefined =>
-    isDict(parent) ? parent.get(key) : undefined;
   const qualify = (name: Value): string => (splitFullName(str(name)) ? str(name) : `${full.collection}.${str(name)}`);
-  return asList(at(at(collections.runtime(full.collection), 'action_groups'), full.name)).some((member) =>
+  return asList(dictAt(collections.runtime(full.collection), 'action_groups').get(full.name)).some((member) =>
     isDict(member)
-      ? asList(at(at(member, 'metadata'), 'extend_group')).some((other) =>
+      ? asList(dictAt(member, 'metadata').get('extend_group')).some((other) =>
           isInGroup(action, qualify(other), collections, seen),
         )
       : action.names.includes(qualify(member)),

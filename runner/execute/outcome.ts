@@ -32,7 +32,7 @@ export function statusOf(result: Dict): Status {
 }
 
 const CENSORED = "the output has been hidden due to the fact that 'no_log: true' was specified for this result";
-export const CENSORED_LABEL = '(censored due to no_log)';
+const CENSORED_LABEL = '(censored due to no_log)';
 
 /** The event for an outcome. This is the one place where `no_log` is applied, so no report can miss it. */
 export function eventFor(

@@ -1,5 +1,5 @@
 import { str } from '../../modules/values/text.ts';
-import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 
 import type { Task } from '../playbook/model.ts';
 import type { Assignment } from './assignment.ts';
@@ -97,9 +97,4 @@ async function applyEffects(outcome: Outcome, assignment: Assignment, sharers: r
     for (const owner of isSet(order, 'per_host') ? sharers : ['_run'])
       stats.store(owner, dictAt(order, 'data'), isSet(order, 'aggregate'));
   }
-}
-
-function dictAt(parent: Dict, key: string): Dict {
-  const value = parent.get(key);
-  return isDict(value) ? value : new Map();
 }

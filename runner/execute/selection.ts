@@ -1,5 +1,5 @@
+import { matchesGlob } from '../../modules/sdk/files/glob.ts';
 import { str } from '../../modules/values/text.ts';
-import { wildcard } from '../inventory/patterns.ts';
 import type { Task } from '../playbook/model.ts';
 import { isSelected } from '../playbook/tags.ts';
 import type { Templar } from '../template/templar.ts';
@@ -13,7 +13,8 @@ export async function isWanted(task: Task, host: string, batch: Batch): Promise<
   if (task.scope.inHandlers) return true;
   if (run.startAt !== undefined && task !== batch.play.gatherFacts) {
     const names = [str(task.source.get('name') ?? ''), titleOf(task)];
-    if (!names.includes(run.startAt) && !names.some(wildcard(run.startAt))) return false;
+    const wanted = run.startAt;
+    if (!names.some((name) => name === wanted || matchesGlob(name, wanted))) return false;
     run.startAt = undefined;
   }
   return isSelected(await tagsOf(task, () => run.variables.templarFor(batch.subject(task.scope, host))), run.settings);

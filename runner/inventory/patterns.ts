@@ -1,3 +1,4 @@
+import { matchesGlob } from '../../modules/sdk/files/glob.ts';
 import { compileRegex } from '../../modules/values/regex/index.ts';
 
 type Groups = ReadonlyMap<string, readonly string[]>;
@@ -22,17 +23,6 @@ export function matchHosts(pattern: string, groups: Groups, otherwise?: (term: s
   return hosts;
 }
 
-/** Whether a text matches a shell pattern with `*`, `?` and `[abc]`. */
-export function wildcard(pattern: string): (text: string) => boolean {
-  const source = pattern.replace(/\*+|\[(!?)([\w.-]+)\]|\W/gu, (part, negated?: string, set?: string) => {
-    if (set !== undefined)
-      return `[${negated ? '^' : ''}${set.replace(/(.)-(.)/g, (range, from, to) => (from <= to ? range : ''))}]`;
-    return part.startsWith('*') ? '.*' : part === '?' ? '.' : `\\${part}`;
-  });
-  const expression = new RegExp(`^${source}$`, 's');
-  return (text) => expression.test(text);
-}
-
 function splitPattern(pattern: string): string[] {
   const isAddress = /^[\da-f:]*::[\da-f:]*$/i.test(pattern);
   const terms = pattern.includes(',') || isAddress ? pattern.split(',') : pattern.match(/(?:\[[^\]]*\]|[^\s:[\]])+/g);
@@ -43,7 +33,9 @@ function matchName(name: string, groups: Groups): readonly string[] | undefined 
   const isPattern = /^~|[*?[]/.test(name);
   const group = groups.get(name);
   if (group && !isPattern) return group;
-  const matches = name.startsWith('~') ? startsWithRegex(name.slice(1)) : wildcard(name);
+  const matches = name.startsWith('~')
+    ? startsWithRegex(name.slice(1))
+    : (text: string): boolean => (isPattern ? matchesGlob(text, name) : text === name);
   const inGroups = [...groups].filter(([other]) => matches(other));
   const hosts = [...inGroups.flatMap(([, members]) => members), ...(groups.get('all') ?? []).filter(matches)];
   return hosts.length > 0 || inGroups.length > 0 ? [...new Set(hosts)] : undefined;

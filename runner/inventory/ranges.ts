@@ -1,7 +1,7 @@
 import { InputError, type Place } from '../../modules/values/place.ts';
 
 /** The most hosts that one name with ranges may stand for. */
-export const MAX_RANGE_HOSTS = 100_000;
+const MAX_RANGE_HOSTS = 100_000;
 
 /** `web[01:03].example:2222` as host names and a port. */
 export function expandHostName(written: string, place?: Place): { names: string[]; port: number | undefined } {

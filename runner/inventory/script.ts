@@ -1,7 +1,7 @@
 import { parseValue } from '../../modules/values/json-parse.ts';
 import { InputError } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
-import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { type Dict, dictAt, dictOf, isDict } from '../../modules/values/value.ts';
 import { asList } from '../playbook/keywords.ts';
 import { outputOf } from '../settings/programs.ts';
 import type { Surroundings } from '../settings/settings.ts';
@@ -39,9 +39,4 @@ export async function readScriptInventory(
       meta.has('hostvars') ? dictAt(dictAt(meta, 'hostvars'), host) : await ask('--host', host),
     );
   }
-}
-
-function dictAt(parent: Dict, key: Value): Dict {
-  const value = parent.get(key);
-  return isDict(value) ? value : new Map();
 }

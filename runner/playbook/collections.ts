@@ -2,6 +2,7 @@ import { readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { expandPath, readSource } from '../../modules/sdk/paths.ts';
+import { findOnPath } from '../../modules/sdk/process/find-program.ts';
 import { type Dict, isDict } from '../../modules/values/value.ts';
 import { loadYaml } from '../../modules/values/yaml/load.ts';
 import { isFile, isFolder } from './paths.ts';
@@ -51,8 +52,7 @@ export class Collections {
   /** Where the Ansible on PATH keeps its packages, found without starting Python. */
   sitePackages(): string[] {
     if (!this.pythonRoots) {
-      const folders = (this.env.PATH ?? '').split(delimiter);
-      const program = folders.map((folder) => join(folder, 'ansible-playbook')).find(isFile);
+      const program = findOnPath('ansible-playbook', this.env);
       const prefixes = [
         expandPath('~/.local', this.env),
         ...(program ? [dirname(dirname(realpathSync(program)))] : []),

@@ -1,5 +1,7 @@
 import { InputError } from '../../modules/values/place.ts';
 
+import { CONTROL_ESCAPES } from '../../modules/values/text.ts';
+
 export interface KeyValues {
   readonly pairs: Map<string, string>;
   /** The text that is no pair. */
@@ -68,13 +70,11 @@ function wordSpans(text: string, lenient: boolean): [number, number][] {
   return spans;
 }
 
-const ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-
 function decodeEscapes(text: string): string {
   return text.replace(
     /\\(?:([\\'"abfnrtv])|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}))/g,
     (_all, letter, code) =>
-      code ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[letter] ?? letter),
+      code ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (CONTROL_ESCAPES[letter] ?? letter),
   );
 }
 

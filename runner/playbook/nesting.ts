@@ -3,7 +3,7 @@ import { PlaybookError } from './errors.ts';
 import type { Scope } from './model.ts';
 
 /** How deep includes, imports and roles may nest. A retry loop made of includes uses one level a try. */
-export const MAX_INCLUDE_DEPTH = 500;
+const MAX_INCLUDE_DEPTH = 500;
 
 export function enterFile(scope: Scope, path: string, place: Place | undefined): Scope {
   if (scope.files.length >= MAX_INCLUDE_DEPTH) {

@@ -59,7 +59,7 @@ export function findPlaybook(name: string, folder: string, project: Project, pla
 const PLAY_MARKS = ['hosts', 'tasks', 'roles', 'pre_tasks', 'post_tasks', 'handlers'];
 
 /** Whether a file's entries are tasks: none has a keyword that only plays have. */
-export function isTaskList(entries: readonly Value[]): boolean {
+function isTaskList(entries: readonly Value[]): boolean {
   return !entries.some(
     (entry) => isDict(entry) && (importOf(entry) !== undefined || PLAY_MARKS.some((key) => entry.has(key))),
   );

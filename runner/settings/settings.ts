@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { parse } from 'ini';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { expandPath, readSource } from '../../modules/sdk/paths.ts';
 import { readBoolean } from '../../modules/values/boolean.ts';
+import { parseIni } from '../../modules/values/ini.ts';
 import { InputError } from '../../modules/values/place.ts';
 import { SETTINGS, type SettingReader } from './table.ts';
 
@@ -16,14 +16,10 @@ export type Prompt = (question: string, options: { echo: boolean }) => Promise<s
 
 export type Settings = ReturnType<typeof SETTINGS> & { readonly configFile: string | undefined };
 
-type Sections = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
-
 /** Reads ansible.cfg and the ANSIBLE_* variables, which win over it. */
 export function readSettings({ cwd, env }: Surroundings): Settings {
   const configFile = findConfig({ cwd, env });
-  // Python's INI also allows `key: value`.
-  const text = configFile ? readSource(configFile).text.replace(/^(\w+)[ \t]*:/gm, '$1 =') : '';
-  const sections: Sections = parse(text);
+  const sections = configFile === undefined ? undefined : parseIni(readSource(configFile), { lenient: true });
 
   const find = (variables: string, keys: string): { text: string; origin: string; base: string } | undefined => {
     for (const name of variables.split(' ').map((variable) => `ANSIBLE_${variable}`)) {
@@ -32,9 +28,13 @@ export function readSettings({ cwd, env }: Surroundings): Settings {
     }
     for (const key of keys.split(' ')) {
       const [name = '', section = 'defaults'] = key.split('.').reverse();
-      const value = sections[section]?.[name];
-      if (value !== undefined && configFile) {
-        return { text: String(value), origin: `${name} in ${configFile}`, base: dirname(configFile) };
+      const value = sections?.get(section)?.get(name);
+      if (typeof value === 'string' && configFile) {
+        return {
+          text: value.replace(/^(["'])(.*)\1$/s, '$2'),
+          origin: `${name} in ${configFile}`,
+          base: dirname(configFile),
+        };
       }
     }
     return undefined;
@@ -50,7 +50,8 @@ export function readSettings({ cwd, env }: Surroundings): Settings {
     };
   const split = (text: string, at: RegExp): string[] => text.split(at).flatMap((part) => part.trim() || []);
   const reader: SettingReader = {
-    home: (path) => expandPath(join(env.ANSIBLE_HOME ?? String(sections.defaults?.home ?? '~/.ansible'), path), env),
+    home: (path) =>
+      expandPath(join(env.ANSIBLE_HOME ?? sections?.get('defaults')?.get('home') ?? '~/.ansible', path), env),
     text: typed('text', (text) => text),
     boolean: typed('true or false', (text) => (text === '' ? false : readBoolean(text))),
     integer: typed('a whole number', (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : undefined)),

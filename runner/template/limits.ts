@@ -1,11 +1,11 @@
 import { InputError } from '../../modules/values/place.ts';
 
 /** The most items in a range, or in a list made by repeating or joining lists. */
-export const MAX_ITEMS = 5_000_000;
+const MAX_ITEMS = 5_000_000;
 /** The most characters in a text that a template builds. */
-export const MAX_TEXT_LENGTH = 128 * 1024 * 1024;
+const MAX_TEXT_LENGTH = 128 * 1024 * 1024;
 /** The most bits in an integer that a template computes. */
-export const MAX_INTEGER_BITS = 1_000_000;
+const MAX_INTEGER_BITS = 1_000_000;
 /** How deep statements and brackets may nest in one template. */
 export const MAX_SYNTAX_DEPTH = 100;
 /** How deep variables that use variables may nest. */

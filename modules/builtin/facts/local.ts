@@ -1,6 +1,7 @@
 import { statusOf, under } from '../../sdk/files/status.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
+import { iniToDict } from '../../values/ini.ts';
 import { parseValue } from '../../values/json-parse.ts';
 import { messageOf } from '../../values/place.ts';
 import type { Dict, Value } from '../../values/value.ts';
@@ -42,19 +43,10 @@ function parseFact(text: string, path: string): Value {
   }
 }
 
-/** As Python's ConfigParser: names are in lower case, values stay text, and indented lines continue one. */
 function parseSections(text: string, path: string): Dict {
-  const sections = new Map<Value, Dict>();
-  let section: Dict | undefined;
-  for (const [entry] of text.replace(/^\s*[#;].*/gm, '').matchAll(/\S.*(?:\r?\n[ \t]+[^\s[][^=\n]*$)*/gm)) {
-    const [, title, name, value] = /^\[(.+)\]\s*$|^([^=:]+)[=:](.*)/s.exec(entry) ?? [];
-    if (title) {
-      section = new Map();
-      sections.set(title, section);
-    } else if (section && name) section.set(name.trim().toLowerCase(), (value ?? '').trim().replace(/\s*\n\s*/g, '\n'));
-    else throw new Error(`error loading facts as JSON or ini - please check content: ${path}`);
+  try {
+    return iniToDict({ name: path, text }, {});
+  } catch {
+    throw new Error(`error loading facts as JSON or ini - please check content: ${path}`);
   }
-  const defaults = sections.get('DEFAULT') ?? [];
-  sections.delete('DEFAULT');
-  return new Map(Array.from(sections, ([title, own]) => [title, new Map([...defaults, ...own])]));
 }

@@ -7,7 +7,7 @@ import { RELEASE } from '../versions.ts';
 import { asPlaceholder } from './replace.ts';
 
 /** The most copies that one `repeat` may make. */
-export const MAX_COPIES = 100_000;
+const MAX_COPIES = 100_000;
 
 type Binding = readonly [placeholder: string, item: Value];
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, objectAt, type Target } from '../client/object.ts';
+import { type KubeObject, objectAt } from '../client/object.ts';
 import { covers } from './compare.ts';
 import { noteDeleted } from './expected.ts';
 import type { Outcome } from './outcome.ts';
@@ -10,12 +10,6 @@ import { MAX_CONFLICTS, pauseAfterConflict } from './update.ts';
 export interface Deletion extends Outcome {
   /** The server's answer: a Status, or the object while it lingers. */
   readonly answer?: KubeObject;
-}
-
-/** Deletes an object if it exists. `options` is Kubernetes's DeleteOptions. */
-export async function deleteObject(api: Api, target: Target, options: JsonObject = {}): Promise<Deletion> {
-  const live = await api.get(target);
-  return live ? deleteExisting(api, live, options) : { changed: false, before: undefined, after: undefined };
 }
 
 /** Deletes the object that was read, and never a newer one of the same name. */

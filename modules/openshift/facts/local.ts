@@ -3,12 +3,12 @@ import { COERCIONS } from '../../sdk/coerce.ts';
 import { ModuleFailure } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
 import { equals } from '../../values/equality.ts';
+import { iniToDict } from '../../values/ini.ts';
 import { jsonKey } from '../../values/json.ts';
 import { parseValue } from '../../values/json-parse.ts';
 import { describeError, InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../values/value.ts';
-import { parseIniFacts } from './ini.ts';
 
 /** The stored facts: a dict for each role. A missing file holds none. */
 export function readFactFile(path: string): Dict {
@@ -17,7 +17,7 @@ export function readFactFile(path: string): Dict {
     const source = readSource(path);
     // No role's name starts as a JSON list's first item does.
     const isJson = /^\s*(?:\{|\[\s*[\d"{[\]])/.test(source.text);
-    const facts = isJson ? parseValue(source.text, path) : parseIniFacts(source);
+    const facts = isJson ? parseValue(source.text, path) : iniToDict(source, { lenient: true });
     if (!isDict(facts)) throw new InputError(`expected an object of roles, got ${typeName(facts)}`);
     for (const [role, own] of facts) {
       if (!isDict(own)) throw new InputError(`expected an object of facts for ${str(role)}, got ${typeName(own)}`);

@@ -74,7 +74,7 @@ export function setAttributes(
 }
 
 /** The number of a user or group that was given by name or number. */
-export function accountId(database: AccountDatabase, name: string, env: Environment): number {
+function accountId(database: AccountDatabase, name: string, env: Environment): number {
   const id = /^\d+$/.test(name) ? Number(name) : findAccount(database, name, env)?.id;
   if (id !== undefined) return id;
   const [verb, noun] = database === 'passwd' ? ['chown', 'user'] : ['chgrp', 'group'];
@@ -82,7 +82,7 @@ export function accountId(database: AccountDatabase, name: string, env: Environm
 }
 
 /** The letters that `lsattr` shows as set. */
-export function readFlags(path: string, env: Environment): string {
+function readFlags(path: string, env: Environment): string {
   return askTool(['lsattr', '-d', '--', path], env)?.split(' ')[0]?.replaceAll('-', '') ?? '';
 }
 

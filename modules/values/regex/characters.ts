@@ -1,3 +1,4 @@
+import { CONTROL_ESCAPES } from '../text.ts';
 import type { Scanner } from './scanner.ts';
 
 export interface CharacterRules {
@@ -5,16 +6,6 @@ export interface CharacterRules {
   /** Letters are written in both cases, where the engine's own `i` flag cannot be used. */
   readonly bothCases: boolean;
 }
-
-export const CONTROL_ESCAPES: Readonly<Record<string, string>> = {
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-};
 
 const UNICODE_SETS: Readonly<Record<string, string>> = {
   d: '\\p{Nd}',

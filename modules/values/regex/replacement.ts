@@ -1,4 +1,5 @@
-import { CONTROL_ESCAPES, octalCharacter } from './characters.ts';
+import { CONTROL_ESCAPES } from '../text.ts';
+import { octalCharacter } from './characters.ts';
 import { RegexError, Scanner } from './scanner.ts';
 import type { Translation } from './translate.ts';
 

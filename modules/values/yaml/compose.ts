@@ -29,7 +29,7 @@ export interface YamlOptions {
 }
 
 /** How many values the aliases of one text may stand for in all. */
-export const MAX_ALIASED_VALUES = 1_000_000;
+const MAX_ALIASED_VALUES = 1_000_000;
 
 export type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
 type Anchored = { readonly value: Value; readonly size: number; readonly height: number };

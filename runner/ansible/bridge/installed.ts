@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Environment } from '../../../modules/sdk/module.ts';
+import { findOnPath } from '../../../modules/sdk/process/find-program.ts';
 import type { Collections } from '../../playbook/collections.ts';
 import { isFile } from '../../playbook/paths.ts';
 
@@ -17,7 +18,7 @@ export const INSTALL_ANSIBLE =
 
 /** Finds the Ansible on PATH by reading files. Only a wrapper, such as pyenv's shim, has to be run and asked. */
 export function findAnsible(env: Environment, collections: Collections): InstalledAnsible | undefined {
-  const program = onPath('ansible-playbook', env);
+  const program = findOnPath('ansible-playbook', env);
   if (!program) return undefined;
   const python = interpreterOf(program);
   const core = collections
@@ -32,21 +33,14 @@ export function findAnsible(env: Environment, collections: Collections): Install
 
 /** `ansible_playbook_python` */
 export function playbookPython(env: Environment): string {
-  const program = onPath('ansible-playbook', env);
+  const program = findOnPath('ansible-playbook', env);
   const [own] = (program && interpreterOf(program)) || [];
-  return own?.includes('python') ? own : (onPath('python3', env) ?? 'python3');
+  return own?.includes('python') ? own : (findOnPath('python3', env) ?? 'python3');
 }
 
 /** The words of a script's `#!` line. */
 export function shebangOf(text: string): string[] | undefined {
   return /^#!\s*(\S.*)/.exec(text)?.[1]?.trim().split(/\s+/);
-}
-
-function onPath(name: string, env: Environment): string | undefined {
-  return (env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(isFile);
 }
 
 function interpreterOf(program: string): string[] | undefined {

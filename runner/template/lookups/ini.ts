@@ -1,3 +1,4 @@
+import { interpolate, parseIni } from '../../../modules/values/ini.ts';
 import { InputError } from '../../../modules/values/place.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
 import { str } from '../../../modules/values/text.ts';
@@ -5,7 +6,6 @@ import type { Value } from '../../../modules/values/value.ts';
 import { choose, textOf } from '../filters/arguments.ts';
 import type { Lookup, Named } from '../plugins.ts';
 import { readText } from './files.ts';
-import { interpolate, parseIni } from './ini-file.ts';
 import { flagOption, readOptions } from './options.ts';
 
 const OPTIONS = {

@@ -6,7 +6,7 @@ import { Float, isInt, Tuple, type Value } from '../../../modules/values/value.t
 import { Holder, RuntimeObject } from '../objects/object.ts';
 
 /** A tuple whose items also have names, as `groupby` and `isocalendar` give. */
-export class NamedTuple extends Tuple {
+class NamedTuple extends Tuple {
   names: readonly string[] = [];
 }
 

@@ -1,3 +1,4 @@
+import { CONTROL_ESCAPES } from '../../../modules/values/text.ts';
 import { TemplateSyntaxError } from './error.ts';
 
 const SIMPLE: Readonly<Record<string, string>> = {
@@ -5,13 +6,7 @@ const SIMPLE: Readonly<Record<string, string>> = {
   '\\': '\\',
   "'": "'",
   '"': '"',
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
+  ...CONTROL_ESCAPES,
 };
 
 /** The text that the inside of a Python string literal stands for. An unknown escape keeps its backslash. */
