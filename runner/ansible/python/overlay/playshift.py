@@ -6,6 +6,7 @@ playbook, and a vars plugin because every command imports those before it runs a
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -56,6 +57,8 @@ def take_over() -> None:
     def reroute(collection_name: str, **_: object) -> None:
         if collection_name == "playshift.core":
             importlib.import_module("ansible_collections.playshift.core.plugins.plugin_utils.resident").start_early()
+            # Ansible forks for each task. What it has loaded so far need not be scanned, and so copied, again.
+            gc.freeze()
         collection = sys.modules.get(f"ansible_collections.{collection_name}")
         if collection is None or collection_name not in routing:
             return
