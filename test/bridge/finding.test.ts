@@ -14,7 +14,7 @@ function withTripwire(files) {
   const folder = project({
     ...files,
     'ansible/bin/python3': '#!/bin/sh\ntouch started\necho "ImportError: it is broken" >&2\n',
-    'ansible/bin/ansible-playbook': '',
+    'ansible/bin/ansible-playbook': '#!',
     [`${core}/release.py`]: '',
     [`${core}/modules/apt.py`]: '',
     [`${core}/config/ansible_builtin_runtime.yml`]: 'plugin_routing: {modules: {far: {redirect: far.away.far}}}',
@@ -51,6 +51,7 @@ describe('no Python starts', () => {
     ['prise:', 4, "couldn't resolve module/action 'prise'. Did you mean 'price'?"],
     ['acme.tools.stomp:', 4, "Did you mean 'acme.tools.stamp'?"],
     ['acme.tools.gone:', 4, 'acme.tools.gone has been removed. Use stamp.'],
+    ['acme.tools.moved:', 4, 'It is redirected to acme.tools.lost, which acme.tools does not have.'],
     ['far:', 4, 'ansible-galaxy collection install far.away'],
     ['debug: {msg: "{{ 1 | nonesuch }}"}', 2, "No filter named 'nonesuch'."],
     ['debug: {msg: "{{ 1 | far.away.thing }}"}', 2, 'ansible-galaxy collection install far.away'],

@@ -117,12 +117,12 @@ test('async, no_log, vaults, nested plugins and our own modules work from Python
     ]),
     'host_vars/localhost.yml': 'nested: "{{ 7 | same }}"\n',
     'site.yml': play(
-      '{price: {net: 2}, async: 100, poll: 0, register: job}',
+      '{price: {net: 0}, async: 100, poll: 0, register: job}',
       '{async_status: {jid: "{{ job.ansible_job_id }}"}, register: ended, until: ended.finished, retries: 100, delay: 1}',
-      '{price: {net: 0, token: hunter2}, no_log: true}',
+      '{price: {net: 1, token: hunter2}, no_log: true}',
       '{peek: , register: peeked, no_log: true}',
       'edit: {src: data.yml, key: a, value: 2}',
-      `assert: {that: [ended.gross == 3.0, peeked.own == 7, peeked.file.word | length == 9]}`,
+      `assert: {that: [ended.gross == 0.0, "ended.warnings == ['it is free']", peeked.own == 7, peeked.file.word | length == 9]}`,
     ),
   });
   expectSuccess(await runIn(folder, ['ansible-vault', 'encrypt', '--vault-password-file', 'password', 'secret.yml']));
@@ -130,7 +130,7 @@ test('async, no_log, vaults, nested plugins and our own modules work from Python
     ANSIBLE_ASYNC_DIR: folder,
   });
   expectSuccess(done);
-  expect(done.all).not.toMatch(/hunter2|swordfish|it is free/);
+  expect(done.all).not.toMatch(/hunter2|swordfish/);
   expect(read(folder, 'data.yml')).toBe('a: 2\n');
 });
 

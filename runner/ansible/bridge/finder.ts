@@ -99,7 +99,8 @@ export class Finder {
     if (redirect) return this.follow(kind, str(redirect), names);
     const routedAction = kind === 'module' && at(this.route('action', collection, name), 'redirect');
     if (at(route, 'action_plugin') || (routedAction && collection !== BUILTIN)) return { names, found: true };
-    return present ? { names, ...present } : lost();
+    if (present) return { names, ...present };
+    return lost(before.length > 0 ? `It is redirected to ${fullName}, which ${collection} does not have.` : undefined);
   }
 
   private inCollection(kind: Kind, collection: string, dotted: string): Omit<Trail, 'names'> | undefined {

@@ -2,7 +2,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { stringifyJson } from '../../../modules/values/json-dump.ts';
-import { dictOf } from '../../../modules/values/value.ts';
+import { dictOf, isDict, type Value } from '../../../modules/values/value.ts';
 import { type JobOrder, overdue } from '../jobs.ts';
 import { runProgram } from '../program.ts';
 
@@ -10,8 +10,16 @@ async function supervise({ program, seconds, file }: JobOrder): Promise<void> {
   const result = await runProgram(program, AbortSignal.timeout(Math.min(seconds * 1000, 2 ** 31 - 1))).catch(() =>
     dictOf({ failed: true, msg: overdue(seconds) }),
   );
+  const warnings = result.get('warnings');
+  if (Array.isArray(warnings)) result.set('warnings', warnings.map(textOf));
   writeFileSync(`${file}.new`, stringifyJson(result.set('finished', true)), { mode: 0o600 });
   renameSync(`${file}.new`, file);
+}
+
+/** Since ansible-core 2.19, a Python module's warning is an object. */
+function textOf(warning: Value): Value {
+  const event = isDict(warning) && warning.get('event');
+  return (isDict(event) && event.get('msg')) || warning;
 }
 
 text(process.stdin).then((order) => supervise(JSON.parse(order)));
