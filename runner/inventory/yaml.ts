@@ -39,7 +39,7 @@ export function readYamlInventory(groups: Dict, inventory: Inventory, origin: Di
 
 function sectionOf(parent: Dict, key: Value): Dict {
   const value = parent.get(key) ?? new Map();
-  if (typeof value === 'string') return new Map([[value, null]]);
+  if (typeof value === 'string' && (key === 'hosts' || key === 'children')) return new Map([[value, null]]);
   if (isDict(value)) return value;
   throw new InputError(
     `"${str(key)}" in an inventory must be a dictionary, got ${typeName(value)}`,

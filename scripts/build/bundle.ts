@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { SHARED, STANDALONE, standaloneEntry } from '../../runner/api/bundling.ts';
+import { writeLicences } from './licences.ts';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
@@ -10,7 +11,8 @@ const URL_OF_BUNDLE = '"use strict";var bundleUrl=require("node:url").pathToFile
 const SET_ASIDE = ['#generated/schemas.js', 'execa', 'yaml', 'entities/decode'];
 
 export async function bundleCommand(): Promise<void> {
-  await build({
+  const command = await build({
+    metafile: true,
     ...SHARED,
     entryPoints: ['runner/cli/main.ts'],
     outfile: 'dist/cli.cjs',
@@ -32,7 +34,8 @@ export async function bundleCommand(): Promise<void> {
       },
     ],
   });
-  await build({
+  const libraries = await build({
+    metafile: true,
     ...SHARED,
     entryPoints: SET_ASIDE.map((name) => ({ in: name, out: basename(name, '.js') })),
     outdir: 'dist/libraries',
@@ -41,6 +44,7 @@ export async function bundleCommand(): Promise<void> {
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: URL_OF_BUNDLE },
   });
+  writeLicences(Object.keys({ ...command.metafile?.inputs, ...libraries.metafile?.inputs }));
   await build({
     ...SHARED,
     entryPoints: ['runner/cli/launcher.ts'],

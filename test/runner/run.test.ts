@@ -14,6 +14,8 @@ const BOMB = [
 describe('bad input is refused with its cause and place', () => {
   test.each([
     ['broken YAML', '- debug:\n    msg: a: b\n', 4, /invalid YAML[\s\S]*main\.yml:2:\d+\n\n2 {5}msg: a: b\n +\^/],
+    ['a no-break space', '- debug:\n    msg:\u00a0a\n    verbosity: 0\n', 4, /no-break space/],
+    ['a pasted fence', '```yaml\n- debug:\n```\n', 4, /Markdown/],
     ['an unquoted template', '- debug:\n    msg: {{ a }}\n', 4, /must be quoted[\s\S]*main\.yml:2:10/],
     ['an undefined variable', '- debug:\n    msg: "{{ nope }}"\n', 2, /'nope' is undefined[\s\S]*main\.yml:2:/],
     [

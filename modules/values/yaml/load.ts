@@ -32,6 +32,14 @@ export function parseYaml(source: Source): Event[] {
     return parseEvents(source.text, { maxDepth: MAX_NESTING });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new InputError(`invalid YAML: ${error.reason}`, { source, offset: error.mark?.position ?? 0 });
+    const offset = error.mark?.position ?? 0;
+    throw new InputError(`invalid YAML: ${error.reason}${unseenCause(source.text, offset)}`, { source, offset });
   }
+}
+
+/** What pasting from a web page leaves behind. The parser stumbles there or on a later line. */
+function unseenCause(text: string, offset: number): string {
+  const before = text.slice(0, offset + 1);
+  if (/^```/m.test(before)) return ". The text has Markdown's ``` line in it";
+  return /[:-]\u00a0|^ *\u00a0/m.test(before) ? '. A no-break space (U+00A0) stands where YAML needs a space' : '';
 }
