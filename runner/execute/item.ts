@@ -42,10 +42,12 @@ export async function runItem(
   });
   await breathe();
   try {
-    const unmet = await firstFalse(when, templar);
+    // A broken `no_log` is an error only for a task that is to run.
     const hides = renderBoolean(keywords.get('no_log'), templar);
-    noLog = (await (unmet ? hides.catch(() => true) : hides)) ?? run.settings.noLog;
+    noLog = (await hides.catch(() => true)) ?? run.settings.noLog;
+    const unmet = await firstFalse(when, templar);
     if (unmet) return finish({ result: skipFor(unmet) });
+    await hides;
     delegate = (await renderText(keywords.get('delegate_to'), templar)) || undefined;
     const target =
       delegate === undefined ? templar : await run.variables.templarFor(batch.subject(task.scope, delegate));

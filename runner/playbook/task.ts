@@ -14,7 +14,10 @@ import { checkKeywords, KEYWORDS, keywordOf } from './keywords.ts';
 import type { Scope, Task } from './model.ts';
 import { extendScope } from './scope.ts';
 
-const COMMANDS = new Set(['command', 'shell', 'script', 'raw']);
+const COMMANDS = new Set([
+  ...['command', 'shell', 'script', 'raw'],
+  ...['win_command', 'win_shell'].flatMap((name) => [name, `ansible.windows.${name}`, `ansible.builtin.${name}`]),
+]);
 const TAKES_FREE_TEXT = new Set([
   ...COMMANDS,
   ...['include_tasks', 'import_tasks', 'include_role', 'import_role', 'include_vars', 'meta'],

@@ -17,7 +17,8 @@ function withTripwire(files) {
     'ansible/bin/ansible-playbook': '#!',
     [`${core}/release.py`]: '',
     [`${core}/modules/apt.py`]: '',
-    [`${core}/config/ansible_builtin_runtime.yml`]: 'plugin_routing: {modules: {far: {redirect: far.away.far}}}',
+    [`${core}/config/ansible_builtin_runtime.yml`]:
+      'plugin_routing: {modules: {far: {redirect: far.away.far}}, action: {old_apt: {redirect: ansible.builtin.apt}}}',
   });
   writeFileSync(join(folder, 'ansible/bin/ansible-playbook'), `#!${folder}/ansible/bin/python3\n`);
   return async (...flags) => ({
@@ -28,6 +29,14 @@ function withTripwire(files) {
 }
 
 describe('no Python starts', () => {
+  test.each([
+    ['an action that Ansible redirects, as yum to dnf', 'ansible.builtin.old_apt: {name: a}'],
+    ["a Windows command's free text", 'win_shell: echo hello'],
+  ])('to load %s', async (_name, task) => {
+    const files = { 'library/win_shell.py': '', 'site.yml': play(task) };
+    expect(await withTripwire(files)('--syntax-check')).toMatchObject({ exitCode: 0, started: false });
+  });
+
   test('for what playshift has, programs, and plugins that are not reached', async () => {
     const done = await withTripwire({
       'data.yml': 'a: 1\n',

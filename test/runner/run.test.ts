@@ -99,6 +99,12 @@ test('no_log hides values in loops, errors, diffs and every report', async () =>
   }
 });
 
+test('a no_log that renders as false does not hide the error of a condition', async () => {
+  const { all } = await run({ 'main.yml': '- {debug: , when: nope, no_log: "{{ 1 > 2 }}"}' });
+  expect(all).toContain("'nope' is undefined");
+  expect(all).not.toContain('censored');
+});
+
 test('an error quotes neither a vault nor a password on its line', async () => {
   const files = {
     'main.yml': '- {include_vars: v.yml, ignore_errors: true}\n- uri: {url: "{{ nope }}", url_password: hush}\n',

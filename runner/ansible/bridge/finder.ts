@@ -100,6 +100,7 @@ export class Finder {
     const routedAction = kind === 'module' && at(this.route('action', collection, name), 'redirect');
     if (at(route, 'action_plugin') || (routedAction && collection !== BUILTIN)) return { names, found: true };
     if (present) return { names, ...present };
+    if (routedAction) return this.follow(kind, str(routedAction), names);
     return lost(before.length > 0 ? `It is redirected to ${fullName}, which ${collection} does not have.` : undefined);
   }
 
