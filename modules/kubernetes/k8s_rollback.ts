@@ -42,8 +42,9 @@ async function rollBack(api: Api, history: History, live: KubeObject): Promise<J
     throw new ModuleFailure(`${api.describe(live.metadata)} is paused: resume it first`);
   const patch = await undoPatch(cluster, history, live);
   if (!patch) {
-    cluster.context.warn(`No rollout history found for resource ${live.kind}/${live.metadata.name}`);
-    return { changed: false };
+    const warning = `No rollout history found for resource ${live.kind}/${live.metadata.name}`;
+    cluster.context.warn(warning);
+    return { changed: false, warnings: [warning] };
   }
   // The patch names the template itself, so sending it again after a lost answer does not go back twice.
   const after = await api.patch(live.metadata, patch);

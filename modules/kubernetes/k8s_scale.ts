@@ -24,8 +24,7 @@ export default defineModule(spec, async (args, context) => {
     if (targets.length === 1) return result;
     const { failed, ...tolerated } = result;
     results.push(args.continue_on_error ? tolerated : result);
-    if ((failed || result.warning) && !args.continue_on_error)
-      return { ...summarize(results), failed, msg: result.msg };
+    if (failed && !args.continue_on_error) return { ...summarize(results), failed, msg: result.msg };
     if (failed) context.warn(String(result.msg));
   }
   return targets.length > 0 ? summarize(results) : { result: {}, duration: args.wait ? 0 : undefined };

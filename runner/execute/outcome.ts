@@ -42,6 +42,7 @@ export function eventFor(
   handled?: ResultEvent['handled'],
 ): ResultEvent {
   const { result, hints, problem, module = task.module } = outcome;
+  const diff = hints?.get('_ansible_printed_diff');
   const hidden = outcome.noLog || hints?.get('_ansible_no_log') === true;
   return {
     type: outcome.loopVars ? 'item' : 'result',
@@ -54,7 +55,9 @@ export function eventFor(
     looped: Boolean(outcome.items?.length),
     result: hidden
       ? new Map([['censored', CENSORED], ...[...result].filter(([key]) => key === 'changed' || key === 'attempts')])
-      : result,
+      : diff
+        ? new Map(result).set('diff', diff)
+        : result,
     label: hidden ? outcome.loopVars && CENSORED_LABEL : outcome.label,
     problem: hidden ? problem && { message: `Task failed: ${CENSORED}`, place: undefined } : problem,
     verbose: !hidden && hints?.get('_ansible_verbose_always') === true,

@@ -134,7 +134,7 @@ test("the server's certificate is checked against the authority and the name", a
   expect(await call({ 'tls-server-name': 'other.example' })).toContain('ERR_TLS_CERT_ALTNAME_INVALID');
   expect(await call({ 'tls-server-name': 'api.example' })).toHaveProperty('path');
   const stranger = { 'certificate-authority-data': btoa(identities.client.cert) };
-  expect(await call(stranger)).toContain('self-signed certificate');
+  expect(await call(stranger)).toContain('certificate verify failed: self-signed certificate');
   expect(await call(stranger, { validate_certs: false })).toHaveProperty('path');
   expect(await call({ ...stranger, 'insecure-skip-tls-verify': true })).toHaveProperty('path');
 });
@@ -206,6 +206,18 @@ describe('a proxy', () => {
       target: `127.0.0.1:${port}`,
       headers: { 'proxy-authorization': `Basic ${btoa('me:pw')}` },
     });
+  });
+
+  test.each([
+    ['IP:127.0.0.1', /^\/api/],
+    ['DNS:localhost', /does not match certificate's altnames: IP: 127.0.0.1/],
+  ])('does not lend its name to a server that is known by its address, and has %s', async (altName, outcome) => {
+    const { cluster, port } = await mirror({ identity: await certificate(altName) });
+    const tunnel = await startTunnel(port);
+    onTestFinished(tunnel.close);
+    const answer = await caller()({ kubeconfig: kubeconfigFor(cluster, {}), proxy: `http://localhost:${tunnel.port}` });
+    expect(answer.path ?? answer).toMatch(outcome);
+    expect(tunnel.requests).not.toEqual([]);
   });
 
   test('may speak SOCKS5', async () => {

@@ -95,6 +95,20 @@ test("verbose output masks a Secret's data, and the registered result keeps it",
   expect(all).not.toMatch(/hunter2|aHVudGVyMg/);
 });
 
+test("a creation's diff is printed, and only an update's is registered", async () => {
+  const write = (colour) => ({ ...k8s({ definition: configMap('a', { colour }) }), register: colour });
+  const that = ['red.diff is undefined', "blue.diff.before.data.colour == 'red'"];
+  const tasks = [write('red'), write('blue'), { assert: { that } }];
+  const { all, exitCode } = await runRole(tasks, {}, ['--diff']);
+  expect(exitCode, all).toBe(0);
+  expect(all).toMatch(/^\+ +"colour": "red"/m);
+});
+
+test('only k8s takes a template', async () => {
+  const { all } = await runRole([{ k8s_service: { template: 'a.j2' } }]);
+  expect(all).toContain("'template' is only a supported parameter for the 'k8s' module");
+});
+
 test('the lookup finds what the filter names', async () => {
   const definition = configMap('app', { a: '1' }, { labels: { tier: 'web' } });
   const that = [

@@ -132,6 +132,15 @@ describe('several objects', () => {
     expect((await rawApi('GET', `/api/v1/namespaces/${namespace}/configmaps/c`)).status).toBe(404);
   });
 
+  test('do not start in another namespace after a failure', async () => {
+    const namespace = await freshNamespace();
+    const two = [configMap('a', {}, { namespace: 'no-such-namespace' }), configMap('b', {}, { namespace })];
+    expect((await playbook()('k8s', { definition: two })).result.results).toMatchObject([
+      { failed: true },
+      { skipped: true },
+    ]);
+  });
+
   test('apply two definitions of one object in turn', async () => {
     const twice = [configMap('a', { n: '1' }), configMap('a', { n: '2' })];
     const { result } = await playbook()('k8s', { namespace: await freshNamespace(), definition: twice });

@@ -31,6 +31,8 @@ export interface ApiRequest {
 
 // A write may wait 30 s for an admission webhook.
 const [READ_STALL_MS, WRITE_STALL_MS] = [10_000, 35_000];
+// Node's codes for a server's certificate that does not pass. Playbooks look for OpenSSL's words.
+const UNTRUSTED = /^CERT_|SELF_SIGNED_CERT|^UNABLE_TO_(?:GET_ISSUER|VERIFY)|CERT_ALTNAME/;
 
 /** Sends a request until `read` has its answer or the retries run out. In check mode every write is a dry run. */
 export async function perform<Answer>(
@@ -54,7 +56,9 @@ export async function perform<Answer>(
     } catch (error) {
       const code = error instanceof Error && 'code' in error ? String(error.code) : undefined;
       const cause = `${messageOf(error)}${code && !messageOf(error).includes(code) ? ` (${code})` : ''}`;
-      failure = new ConnectionError(`${what}: the connection to ${transport.connection.server} failed: ${cause}`, code);
+      const stage = UNTRUSTED.test(code ?? '') ? 'certificate verify failed: ' : '';
+      const message = `${what}: the connection to ${transport.connection.server} failed: ${stage}${cause}`;
+      failure = new ConnectionError(message, code);
       if (code === 'ESTALLED') stalls++;
     }
     if (hasStatus(failure, 401) && !renewed && transport.credentials.renew()) {

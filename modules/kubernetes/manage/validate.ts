@@ -1,7 +1,7 @@
 import { type ModuleContext, ModuleFailure } from '../../sdk/module.ts';
 import { connect } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import type { KubeObject } from '../client/object.ts';
+import { type KubeObject, valueAt } from '../client/object.ts';
 import type { ManageArguments } from './arguments.ts';
 import { Hashing } from './hashing.ts';
 import { isSelected, writeObject } from './write.ts';
@@ -22,9 +22,28 @@ export async function validateDefinitions(
         await writeObject(task, new Hashing(task).rename(definition), entry, query);
     } catch (error) {
       if (!hasStatus(error, 400, 422, 500)) throw error;
-      problems.push(`resource definition validation error: ${error.message}`);
+      problems.push(
+        `resource definition validation error: ${inSchemaTerms(error.message, definition)}${error.message}`,
+      );
     }
   }
   if (problems.length > 0 && args.validate?.fail_on_error) throw new ModuleFailure(problems.join('\n'));
   for (const problem of problems) context.warn(problem);
+}
+
+const SCHEMA_TYPES: Readonly<Record<string, string>> = {
+  int32: 'integer',
+  int64: 'integer',
+  bool: 'boolean',
+  string: 'string',
+};
+
+/** The two commonest complaints as a JSON Schema validator words them, since playbooks look for that. */
+function inSchemaTerms(complaint: string, definition: KubeObject): string {
+  const [, unknown] = /unknown field "(?:[^"]*\.)?([^".]+)"/.exec(complaint) ?? [];
+  if (unknown) return `Additional properties are not allowed ('${unknown}' was unexpected). `;
+  const [, path = '', goType = ''] = /Go struct field \w*\.(\S+) of type (\w+)/.exec(complaint) ?? [];
+  const [value, type] = [valueAt(definition, path), SCHEMA_TYPES[goType]];
+  if (!type || value === undefined || typeof value === 'object' || definition.kind === 'Secret') return '';
+  return `${typeof value === 'string' ? `'${value}'` : value} is not of type '${type}'. `;
 }

@@ -1,8 +1,8 @@
 import type { KubeObject } from '../client/object.ts';
 
 /**
- * Handles objects in their order, with up to `limit` consecutive ones of one kind at a time. Once `handle` gives
- * false, those under way finish and no other starts. Gives the steps that never started.
+ * Handles objects in their order, with up to `limit` consecutive ones of one kind and namespace at a time.
+ * Once `handle` gives false, those under way finish and no other starts. Gives the steps that never started.
  */
 export async function inBatches<Step extends { readonly object: KubeObject }>(
   steps: readonly Step[],
@@ -31,11 +31,12 @@ function batchesOf<Step extends { readonly object: KubeObject }>(steps: readonly
   let current = '';
   for (const step of steps) {
     const { apiVersion, kind, metadata } = step.object;
-    if (`${apiVersion} ${kind}` !== current || (metadata.name && names.has(metadata.name))) {
+    const group = `${apiVersion} ${kind} ${metadata.namespace}`;
+    if (group !== current || (metadata.name && names.has(metadata.name))) {
       batches.push([]);
       names.clear();
     }
-    current = `${apiVersion} ${kind}`;
+    current = group;
     names.add(metadata.name);
     batches.at(-1)?.push(step);
   }

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withTemporaryFolder } from '../../../modules/sdk/files/temporary.ts';
+import { InputError } from '../../../modules/values/place.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import { findFile } from '../../template/find-file.ts';
 import type { Action, ActionContext } from '../action.ts';
@@ -12,6 +13,19 @@ const TAKE_DEFINITIONS = new Set(['k8s', 'k8s_scale', 'k8s_service']);
 
 /** Finds a task's files along the search path, decrypts and renders them, and runs the module. */
 export function actionFor(module: string): Action {
+  const action = withFiles(module);
+  return async (args, context) => {
+    if (module !== 'k8s' && args.get('template'))
+      throw new InputError("'template' is only a supported parameter for the 'k8s' module.");
+    const result = new Map(await action(args, context));
+    const diff = result.get('diff');
+    // The diff of a creation is printed but not registered, since playbooks take `diff is defined` to mean an update.
+    if (diff && result.get('method') === 'create') result.set('_ansible_printed_diff', diff).delete('diff');
+    return result;
+  };
+}
+
+function withFiles(module: string): Action {
   return async (given, context) => {
     const args = new Map(given);
     const onController = !flag(args, 'remote_src', false);
