@@ -16,7 +16,7 @@ import { extendScope } from './scope.ts';
 
 const COMMANDS = new Set([
   ...['command', 'shell', 'script', 'raw'],
-  ...['win_command', 'win_shell'].flatMap((name) => [name, `ansible.windows.${name}`, `ansible.builtin.${name}`]),
+  ...['win_command', 'win_shell'].flatMap((name) => [name, `ansible.windows.${name}`, `ansible.legacy.${name}`]),
 ]);
 const TAKES_FREE_TEXT = new Set([
   ...COMMANDS,

@@ -33,7 +33,7 @@ describe('no Python starts', () => {
     ['an action that Ansible redirects, as yum to dnf', 'ansible.builtin.old_apt: {name: a}'],
     ["a Windows command's free text", 'win_shell: echo hello'],
   ])('to load %s', async (_name, task) => {
-    const files = { 'library/win_shell.py': '', 'site.yml': play(task) };
+    const files = { 'library/win_shell.py': 'from ansible.module_utils.basic import *', 'site.yml': play(task) };
     expect(await withTripwire(files)('--syntax-check')).toMatchObject({ exitCode: 0, started: false });
   });
 
