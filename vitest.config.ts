@@ -1,16 +1,19 @@
+import { availableParallelism } from 'node:os';
 import { configDefaults, defineConfig } from 'vitest/config';
 
 const CLUSTER_TESTS = 'test/**/*.cluster.test.ts';
 
 const EVERY_PROJECT = {
   setupFiles: ['test/support/setup/isolate.ts'],
-  testTimeout: 60_000,
+  testTimeout: 120_000,
   hookTimeout: 120_000,
 };
 
 export default defineConfig({
   test: {
     globalSetup: ['test/support/setup/home.ts'],
+    // Much of the time goes in waiting for the cluster and for child processes.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {

@@ -1,12 +1,19 @@
 # Source this to put real Ansible, kubectl, oc and the Python linters on PATH. It installs them once, with micromamba.
-packages="ansible=13.4.0 ansible-runner python-kubernetes jsonpatch jmespath netaddr kubernetes-client=1.34 openshift-cli ruff mypy"
-prefix="${XDG_CACHE_HOME:-$HOME/.cache}/playshift/reference-tools"
 
-if [ "$(cat "$prefix/packages" 2>/dev/null)" != "$packages" ]; then
-  rm -rf "$prefix"
-  # shellcheck disable=SC2086
-  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages &&
-    echo "$packages" >"$prefix/packages"
-fi
-export PATH="$prefix/bin:$PATH"
-unset packages prefix
+# Takes a folder's name and its packages, and prints the folder of its programs.
+playshift_reference_tool() {
+  local prefix="${XDG_CACHE_HOME:-$HOME/.cache}/playshift/$1"
+  shift
+  if [ "$(cat "$prefix/packages" 2>/dev/null)" != "$*" ]; then
+    rm -rf "$prefix"
+    micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 || return
+    echo "$*" >"$prefix/packages"
+  fi
+  echo "$prefix/bin"
+}
+
+# conda-forge's ansible-runner needs an older Python than Ansible does, so it lives apart and goes last.
+playshift_first="$(playshift_reference_tool reference-tools ansible=13.4.0 python-kubernetes jsonpatch jmespath netaddr \
+  kubernetes-client=1.34 openshift-cli ruff mypy)" &&
+  playshift_last="$(playshift_reference_tool ansible-runner ansible-runner)" &&
+  export PATH="$playshift_first:$PATH:$playshift_last"
