@@ -13,4 +13,6 @@ export interface ActionContext extends ModuleCall {
   /** Asks at the terminal. Gives nothing when there is none. */
   prompt(question: string, options: { echo: boolean }): Promise<string | undefined>;
   warn(message: string): void;
+  /** Prints a line of the run's output. */
+  readonly say?: ((text: string) => void) | undefined;
 }

@@ -1,6 +1,6 @@
 import type { Dict } from '../../modules/values/value.ts';
 import type { LoadContext } from '../playbook/context.ts';
-import type { Play, Scope, Task } from '../playbook/model.ts';
+import type { Play, Scope } from '../playbook/model.ts';
 import { loadContext } from '../playbook/steps.ts';
 import type { PlayHosts } from '../variables/magic.ts';
 import type { Subject } from '../variables/store.ts';
@@ -9,8 +9,8 @@ import type { Run } from './context.ts';
 /** One play running on one batch of its hosts: without `serial`, all of them. */
 export class Batch implements PlayHosts {
   readonly loader: LoadContext;
-  /** The hosts that wait for each handler. */
-  readonly notified = new Map<Task, Set<string>>();
+  /** The hosts that wait for each handler, by its `handlerKey`. */
+  readonly notified = new Map<object, Set<string>>();
   /** The hosts on which each role, by its identity, has run. */
   readonly completedRoles = new Map<string, Set<string>>();
   /** Hosts that `meta` took out of this play. */

@@ -54,6 +54,8 @@ export type RunEvent =
   | { readonly type: 'retry'; readonly task: TaskInfo; readonly host: string; readonly left: number }
   /** What a long wait is waiting for. */
   | { readonly type: 'progress'; readonly text: string }
+  /** What a task tells the user as it runs. */
+  | { readonly type: 'notice'; readonly message: string }
   /** Shown with -v. */
   | { readonly type: 'note'; readonly message: string }
   /** The answer to --list-tasks and its like. */

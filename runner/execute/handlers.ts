@@ -1,6 +1,7 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
 import { InputError, type Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
+import { handlerKey } from '../playbook/handlers.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
@@ -23,12 +24,14 @@ export async function notify(name: string, host: string, place: Place | undefine
     const topics = asList(handler.source.get('listen')).map(str);
     known.push(...names, ...topics);
     const isNamed: boolean = !named && names.includes(name);
+    // An earlier use of the role may have been notified under this name, and is now superseded.
+    if (named && names.includes(name) && handlerKey(handler) === handler) batch.notified.get(handler)?.delete(host);
     named ||= isNamed;
     if (isNamed) chosen.set(handler, handler);
     if (topics.includes(name) && !chosen.has(names.at(-1) ?? handler)) chosen.set(names.at(-1) ?? handler, handler);
   }
-  for (const handler of chosen.values())
-    batch.notified.set(handler, (batch.notified.get(handler) ?? new Set<string>()).add(host));
+  for (const key of Array.from(chosen.values(), handlerKey))
+    batch.notified.set(key, (batch.notified.get(key) ?? new Set<string>()).add(host));
   if (chosen.size > 0) return;
   const message = `The requested handler '${name}' was not found in either the main handlers list nor in the listening handlers list.${didYouMean(name, known)}`;
   if (run.settings.errorOnMissingHandler) throw new InputError(message, place);
@@ -40,7 +43,7 @@ export async function flushHandlers(hosts: readonly string[], frame: Frame): Pro
   const { play, notified } = frame.batch;
   const failed = new Set<string>();
   for (const handler of play.handlers) {
-    const waiting = notified.get(handler);
+    const waiting = notified.get(handlerKey(handler));
     if (!waiting?.size) continue;
     const due = hosts.filter((host) => (frame.finishing || !failed.has(host)) && waiting.delete(host));
     for (const host of await frame.runSteps([handler], due, { ...frame, role: undefined })) failed.add(host);
@@ -53,10 +56,10 @@ export function handlerNames({ scope: { role } }: Task, own: string): string[] {
   return own === '' ? [] : [own, ...(role ? [`${role.name} : ${own}`, `${role.fullName} : ${own}`] : [])];
 }
 
-/** Among handlers of one name, the latest file wins, and within a file the first. */
+/** Among handlers of one name, the file loaded last wins, and within a file the first. */
 function byPrecedence(handlers: readonly Task[]): Task[] {
-  const files = handlers.map(({ scope }) => scope.files.at(-1));
+  const files = handlers.map(({ scope }) => scope.files);
   const rank = new Map(files.map((file, index) => [file, index]));
-  const rankOf = ({ scope }: Task): number => rank.get(scope.files.at(-1)) ?? 0;
+  const rankOf = ({ scope }: Task): number => rank.get(scope.files) ?? 0;
   return handlers.toSorted((a, b) => rankOf(b) - rankOf(a));
 }

@@ -8,6 +8,7 @@ import type { TaskInfo } from './events.ts';
 import type { Frame } from './frame.ts';
 import { failureOf } from './item.ts';
 import { eventFor, isSet, type Outcome } from './outcome.ts';
+import { rememberFailure } from './record.ts';
 
 /** One file or role with one loop item, and the hosts that asked for it. */
 interface Request {
@@ -16,16 +17,22 @@ interface Request {
   readonly hosts: Set<string>;
 }
 
-/** Loads and runs what an `include_tasks` or `include_role` task chose on each host. Gives the hosts that failed. */
-export async function runIncludes(
+interface Includes {
+  readonly loaded: { steps: Step[]; hosts: string[] }[];
+  /** The hosts for which something could not be loaded. */
+  readonly failed: Set<string>;
+}
+
+/** Loads what an `include_tasks` or `include_role` task chose on each host. */
+export async function loadIncludes(
   task: Task,
   info: TaskInfo,
   outcomes: readonly { host: string; outcome: Outcome }[],
   frame: Frame,
-): Promise<Set<string>> {
-  const { stats, emit } = frame.batch.run;
+): Promise<Includes> {
+  const { stats, emit, variables } = frame.batch.run;
   const failed = new Set<string>();
-  const loaded: { steps: Step[]; hosts: string[] }[] = [];
+  const loaded: Includes['loaded'] = [];
   for (const request of groupRequests(outcomes)) {
     const hosts = [...request.hosts];
     try {
@@ -39,11 +46,17 @@ export async function runIncludes(
       outcome.result.set('reason', outcome.problem.message);
       for (const host of hosts.filter((one) => !failed.has(one))) {
         failed.add(host);
+        if (frame.rescuable) rememberFailure(task, info.name, outcome.result, variables.state(host));
         stats.count(host, frame.rescuable ? 'rescued' : 'failed');
         emit(eventFor(outcome, info, host, frame.rescuable ? 'rescued' : undefined));
       }
     }
   }
+  return { loaded, failed };
+}
+
+/** Gives the hosts that failed, in loading or in running. */
+export async function runIncludes({ loaded, failed }: Includes, frame: Frame): Promise<Set<string>> {
   for (const { steps, hosts } of loaded) {
     for (const host of await frame.runSteps(
       steps,
@@ -63,7 +76,7 @@ function groupRequests(outcomes: readonly { host: string; outcome: Outcome }[]):
       const args = outcome.result.get('include_args');
       if (isSet(outcome.result, 'skipped') || !isDict(args)) continue;
       const item: Value = outcome.loopVars?.get(outcome.loopVars.get('ansible_loop_var') ?? '') ?? null;
-      const key = outcomes.length === 1 ? index : repr([index, args, item]);
+      const key = outcomes.length === 1 ? index : repr([index, outcome.result.get('include') ?? null, args, item]);
       const request = requests.get(key) ?? { args, outcome, hosts: new Set<string>() };
       requests.set(key, request);
       request.hosts.add(host);
@@ -88,11 +101,6 @@ async function load(
     const step = await loadRoleInclude(task, args, scope, batch.loader);
     return { name: step.role.fullName, steps: [step] };
   }
-  const { path, steps } = await loadTaskFile(
-    str(args.get('file') ?? args.get('_raw_params') ?? ''),
-    scope,
-    task.place,
-    batch.loader,
-  );
+  const { path, steps } = await loadTaskFile(str(outcome.result.get('include') ?? ''), scope, task.place, batch.loader);
   return { name: path, steps };
 }

@@ -2,10 +2,10 @@ import { catalog } from '#generated/catalog.js';
 import { argumentNames } from '../../modules/sdk/arguments.ts';
 import type { Module } from '../../modules/sdk/module.ts';
 import { runModule } from '../../modules/sdk/run.ts';
-import { InputError } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName } from '../../modules/values/value.ts';
 import type { TaskContext } from '../actions/resolved.ts';
+import type { Warn } from '../playbook/files.ts';
 import { keywordOf } from '../playbook/keywords.ts';
 import type { Keyword } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
@@ -46,7 +46,7 @@ export async function prepareInvocation(
   const detached = asyncSeconds > 0 && (await renderNumber(keywordOf(task.source, 'poll'), templar)) === 0;
   const onHost = task.action.needsConnection || task.action.name === 'async_status';
   const added = onHost
-    ? await renderEnvironment(task.scope.environment, templar, task === batch.play.gatherFacts)
+    ? await renderEnvironment(task.scope.environment, templar, task === batch.play.gatherFacts, run.warn)
     : undefined;
   const become = task.action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
   const env = added ? { ...run.env, ...added } : run.env;
@@ -54,6 +54,7 @@ export async function prepareInvocation(
   const warn = (message: string): void =>
     run.warn(noLog ? 'A task with no_log gave a warning, which is hidden.' : message);
   const progress = noLog ? undefined : (text: string): void => run.emit({ type: 'progress', text });
+  const say = noLog ? undefined : (message: string): void => run.emit({ type: 'notice', message });
 
   const callWith = async (args: Dict, signal: AbortSignal): Promise<Dict> => {
     const call = { name: task.written, checkMode, diffMode, env, cwd, signal, session, progress };
@@ -73,6 +74,7 @@ export async function prepareInvocation(
       files,
       prompt,
       warn,
+      say,
       launcher,
       verbosity: settings.verbosity,
       noLog,
@@ -141,6 +143,7 @@ async function renderEnvironment(
   levels: readonly Keyword[],
   templar: Templar,
   gathering: boolean,
+  warn: Warn,
 ): Promise<Record<string, string> | undefined> {
   if (levels.length === 0) return undefined;
   const variables = new Map<string, string>();
@@ -148,8 +151,8 @@ async function renderEnvironment(
     // A play's `environment` may use the facts that are about to be gathered.
     const level = (await (gathering ? templar.render(value).catch(() => undefined) : templar.render(value))) ?? [];
     for (const part of Array.isArray(level) ? level : [level]) {
-      if (!isDict(part)) throw new InputError(`environment must be a dictionary, got ${typeName(part)}`, place);
-      for (const [name, text] of part) variables.set(str(name), str(text));
+      if (!isDict(part)) warn(`environment must be a dictionary, so this ${typeName(part)} is ignored`, place);
+      else for (const [name, text] of part) variables.set(str(name), str(text));
     }
   }
   return Object.fromEntries(variables);

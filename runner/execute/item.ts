@@ -102,7 +102,7 @@ async function attempts(
   );
   const register = source.get('register');
   for (let attempt = 1; ; attempt++) {
-    const { result, hints } = settle(await invocation.call(args), invocation.warn);
+    const { result, hints } = settle(await invocation.call(args), task.action.name, invocation.warn);
     run.signal.throwIfAborted();
     if (retries > 0) result.set('attempts', attempt);
     const facts = result.get('ansible_facts');
@@ -117,7 +117,8 @@ async function attempts(
     } catch (error) {
       // The module has run, so what it did stays in the result.
       const { problem } = failureOf(error, task);
-      return { result: result.set('failed', true).set('msg', problem.message), templar: judge(), hints, problem };
+      if (!result.get('msg')) result.set('msg', problem.message);
+      return { result: result.set('failed', true), templar: judge(), hints, problem };
     }
     const templar = judge();
     if (done || attempt > retries) {
@@ -131,25 +132,38 @@ async function attempts(
 }
 
 /** Fills in the keys that every result has, and takes out those meant for the runner. */
-function settle(raw: Dict, warn: (message: string) => void): { result: Dict; hints: Dict } {
+function settle(raw: Dict, module: string, warn: (message: string) => void): { result: Dict; hints: Dict } {
   const result: Dict = new Map();
   const hints: Dict = new Map();
   for (const [key, value] of raw) (str(key).startsWith('_ansible_') ? hints : result).set(key, value);
   for (const warning of asList(result.get('warnings'))) warn(str(warning));
-  for (const stream of ['stdout', 'stderr']) {
+  for (const stream of module === 'pause' ? [] : ['stdout', 'stderr']) {
     const text = result.get(stream);
     if (typeof text === 'string' && !result.has(`${stream}_lines`)) result.set(`${stream}_lines`, splitLines(text));
   }
-  if (!result.has('failed')) result.set('failed', !['0', 'None'].includes(str(result.get('rc') ?? 0)));
+  if (!result.has('failed') && !endsOnController(module, result))
+    result.set('failed', !['0', 'None'].includes(str(result.get('rc') ?? 0)));
   if (!result.has('changed')) result.set('changed', false);
   return { result, hints };
+}
+
+const SKIP_ON_CONTROLLER = new Set(['script', 'fetch', 'uri', 'unarchive']);
+
+/** Ansible gives no `failed` to an include, or to a task that its action plugin skips. */
+function endsOnController(module: string, result: Dict): boolean {
+  if (module === 'include_tasks' || module === 'include_role') return true;
+  const isSkipped = SKIP_ON_CONTROLLER.has(module) && isSet(result, 'skipped');
+  return isSkipped && !str(result.get('msg') ?? '').startsWith('remote module');
 }
 
 async function overrule(result: Dict, source: Dict, judge: () => Templar): Promise<void> {
   for (const key of ['changed', 'failed']) {
     const conditions = entriesOf(source, `${key}_when`);
     if (conditions.length === 0) continue;
-    const verdict = !(await firstFalse(conditions, judge()));
+    const verdict = !(await firstFalse(conditions, judge()).catch((error: unknown) => {
+      result.set(`${key}_when_result`, `Error while evaluating conditional: ${messageOf(error)}`);
+      throw error;
+    }));
     result.set(key, verdict);
     if (key === 'failed') result.set('failed_when_result', verdict);
   }

@@ -8,7 +8,7 @@ import { asList } from '../playbook/keywords.ts';
 import type { Keyword } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 
-/** Each gives `undefined` for a keyword that is absent, null or omitted. */
+/** Each gives `undefined` for a keyword that is absent, null, or omitted at every level. */
 export const renderBoolean = typed('true or false', readBoolean);
 export const renderText = typed('text', str);
 export const renderNumber = typed('a number', (value) => {
@@ -33,7 +33,9 @@ function typed<Type>(
   convert: (value: Value) => Type | undefined,
 ): (keyword: Keyword | undefined, templar: Templar) => Promise<Type | undefined> {
   return async (keyword, templar) => {
-    const value = keyword && (await templar.render(keyword.value));
+    let value: Value | undefined;
+    for (let level = keyword; level && value === undefined; level = level.outer)
+      value = await templar.render(level.value);
     if (value === undefined || value === null) return undefined;
     const converted = convert(value);
     if (converted === undefined)

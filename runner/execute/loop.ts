@@ -69,7 +69,7 @@ async function itemsOf(task: Task, key: string, templar: Templar): Promise<Value
   const terms = lookup === 'first_found' ? await withoutUndefined(value, templar) : await templar.render(value);
   const named = new Map(lookup === 'first_found' ? [[LOOP_ACTION, task.written]] : []);
   try {
-    return await templar.lookup(lookup, asList(terms), named);
+    return await templar.lookup(lookup, terms === null ? [null] : asList(terms), named);
   } catch (error) {
     if (error instanceof InputError) error.place ??= place;
     throw error;

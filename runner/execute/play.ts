@@ -43,6 +43,7 @@ async function runBatch(batch: Batch, templar: Templar): Promise<void> {
     const live = (): string[] => hosts.filter((host) => !run.lost.has(host));
     const lacksFacts = (host: string): boolean => settings.gathering !== 'smart' || !run.variables.state(host).gathered;
     await frame.runSteps(gathering, hosts.filter(lacksFacts), frame);
+    await frame.runSteps(play.validation, live(), frame);
     for (const steps of play.sections) {
       await frame.runSteps(steps, live(), frame);
       await flushHandlers(forced ? hosts : live(), { ...frame, finishing: forced });

@@ -1,7 +1,8 @@
 import { str } from '../../modules/values/text.ts';
-import { dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { type Dict, dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 
 import type { Task } from '../playbook/model.ts';
+import type { HostState } from '../variables/host-state.ts';
 import type { Assignment } from './assignment.ts';
 import type { Frame } from './frame.ts';
 import { notify } from './handlers.ts';
@@ -45,14 +46,19 @@ export async function record(
   }
   if (handled === 'rescued') {
     const name = str((await templar.render(task.source.get('name') ?? '').catch(() => '')) ?? '');
-    assign('ansible_failed_task', dictOf({ name, action: task.written, args: task.args, tags: [...task.scope.tags] }));
-    assign('ansible_failed_result', result);
+    for (const sharer of sharers) rememberFailure(task, name, result, variables.state(sharer));
   }
   if (status === 'unreachable' && !ignored) lost.set(host, status);
   if (status === 'changed') await notifyHandlers(outcome, assignment);
   emit(eventFor(outcome, info, host, handled));
   if (status === 'failed' && !ignored) return 'failed';
   return isTrouble || status === 'skipped' ? 'other' : 'passed';
+}
+
+/** Sets the variables that a `rescue` reads. */
+export function rememberFailure(task: Task, name: string, result: Dict, { assigned }: HostState): void {
+  const failedTask = dictOf({ name, action: task.written, args: task.args, tags: [...task.scope.tags] });
+  assigned.set('ansible_failed_task', failedTask).set('ansible_failed_result', result);
 }
 
 /** In a loop, every item that went wrong must be ignored. */

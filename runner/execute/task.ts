@@ -2,8 +2,9 @@ import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Batch } from './batch.ts';
 import type { TaskInfo } from './events.ts';
+import { stopsEveryHost } from './fatal.ts';
 import type { Frame } from './frame.ts';
-import { runIncludes } from './includes.ts';
+import { loadIncludes, runIncludes } from './includes.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
 import { runLoop } from './loop.ts';
 import { displayName, titleOf } from './names.ts';
@@ -33,17 +34,16 @@ export async function runTask(task: Task, hosts: readonly string[], frame: Frame
     else if (verdict === 'passed') passed.set(host, outcome);
   });
   const troubled = failed.size > 0 || hosts.some((host) => lost.get(host) === 'unreachable');
-  if (troubled && ((await renderBoolean(keywords.get('any_errors_fatal'), templar)) ?? settings.anyErrorsFatal)) {
-    if (!frame.rescuable) batch.aborted = true;
-    return hosts;
-  }
+  if (troubled && (await stopsEveryHost(task, templar, frame))) return hosts;
   if (once && failed.size > 0) return hosts;
   if (task.action.name !== 'include_tasks' && task.action.name !== 'include_role') return failed;
   const inOrder = hosts.flatMap((host) => {
     const outcome = passed.get(host);
     return outcome ? [{ host, outcome }] : [];
   });
-  return [...failed, ...(await runIncludes(task, info, inOrder, frame))];
+  const includes = await loadIncludes(task, info, inOrder, frame);
+  if (includes.failed.size > 0 && (await stopsEveryHost(task, templar, frame))) return hosts;
+  return [...failed, ...(await runIncludes(includes, frame))];
 }
 
 export async function announce(task: Task, templar: Templar, { run }: Batch): Promise<TaskInfo> {

@@ -1,6 +1,7 @@
 import { compareText } from '../../modules/values/equality.ts';
 import { InputError, type Place } from '../../modules/values/place.ts';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
+import { authored } from '../template/text.ts';
 
 export interface Host {
   readonly name: string;
@@ -18,6 +19,9 @@ export interface Group {
 }
 
 const LOCAL_NAMES = new Set(['localhost', '127.0.0.1', '::1']);
+
+const implicitVars = (): Dict =>
+  dictOf({ ansible_connection: 'local', ansible_python_interpreter: authored('{{ ansible_playbook_python }}') });
 
 /** Hosts and groups, in the order in which they were named. */
 export class Inventory {
@@ -82,7 +86,7 @@ export class Inventory {
     const listed = this.hosts.get(name);
     if (listed || !LOCAL_NAMES.has(name)) return listed;
     const local = [...LOCAL_NAMES].map((other) => this.hosts.get(other)).find(Boolean);
-    this.implicit ??= { name, vars: dictOf({ ansible_connection: 'local' }), groups: new Set() };
+    this.implicit ??= { name, vars: implicitVars(), groups: new Set() };
     return local ?? this.implicit;
   }
 

@@ -90,6 +90,7 @@ export async function loadRoleInclude(task: Task, args: Dict, scope: Scope, cont
     scope,
     context,
   );
+  context.play.roles.push(step.role);
   if (isPublic) {
     // Only the latest use of the same files can show through, so a loop of includes does not pile up.
     const { publicRoles } = context.play;

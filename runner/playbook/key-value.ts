@@ -11,6 +11,9 @@ export interface KeyValues {
 /** The only pairs that are taken out of a command line. */
 const COMMAND_OPTIONS = /^(creates|removes|chdir|executable|stdin|stdin_add_newline|strip_empty_ends)=/;
 
+/** A name such as `{{ prefix }}_port`, which `set_fact` renders. */
+const TEMPLATED_NAME = /^(?:\w|\{\{[^{}]*\}\})+(?==)/;
+
 /** Reads `a=1 b="two words" c={{ x | f }} rest`. Quotes and templates keep their spaces. */
 export function parseKeyValues(text: string, isCommand = false): KeyValues {
   const pairs = new Map<string, string>();
@@ -20,15 +23,18 @@ export function parseKeyValues(text: string, isCommand = false): KeyValues {
     const word = text.slice(start, stop);
     const gap = text.slice(end, start);
     end = stop;
-    const split = word.search(/(?<=[^\\])=/);
+    const templatedName = TEMPLATED_NAME.exec(word)?.[0];
+    const split = templatedName?.length ?? word.search(/(?<=[^\\])=/);
     if (word === '\\' && text[stop] === '\n') {
-      rest += gap;
+      rest += gap.slice(1);
       end++;
-    } else if (isCommand ? COMMAND_OPTIONS.test(word) : split > 0 && !/\{[{%]/.test(word.slice(0, split))) {
+    } else if (
+      isCommand ? COMMAND_OPTIONS.test(word) : split > 0 && (templatedName || !/\{[{%]/.test(word.slice(0, split)))
+    ) {
       pairs.set(word.slice(0, split), unquote(decodeEscapes(word.slice(split + 1))));
-      if (gap.includes('\n')) rest += gap;
+      if (rest !== '' && gap.includes('\n')) rest += gap;
     } else {
-      rest += (rest === '' ? '' : gap) + (isCommand ? word : word.replaceAll('\\=', '='));
+      rest += (rest === '' ? '' : gap || ' ') + (isCommand ? word : word.replaceAll('\\=', '='));
     }
   }
   return { pairs, rest: rest.trim() === '' ? '' : rest + text.slice(end) };

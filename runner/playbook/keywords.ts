@@ -19,14 +19,16 @@ const NOT_ON_PLAYS = words('delegate_facts delegate_to notify');
 const ON_TASKS = words(`action args async changed_when delay failed_when local_action loop loop_control poll register
   retries until when`);
 
+export const IMPORT_PLAYBOOK = ['', 'ansible.builtin.', 'ansible.legacy.'].map((prefix) => `${prefix}import_playbook`);
+
 /** The keywords that each part of a playbook takes. */
 export const KEYWORDS = {
   Play: new Set([
     ...EVERYWHERE.filter((keyword) => !NOT_ON_PLAYS.includes(keyword)),
     ...words(`fact_path force_handlers gather_facts gather_subset gather_timeout handlers hosts max_fail_percentage
-      order post_tasks pre_tasks roles serial strategy tasks user vars_files vars_prompt`),
+      order post_tasks pre_tasks roles serial strategy tasks user validate_argspec vars_files vars_prompt`),
   ]),
-  PlaybookInclude: new Set([...EVERYWHERE, 'when', 'import_playbook', 'ansible.builtin.import_playbook']),
+  PlaybookInclude: new Set([...EVERYWHERE, 'when', ...IMPORT_PLAYBOOK]),
   Role: new Set([...EVERYWHERE.filter((keyword) => keyword !== 'notify'), 'role', 'when']),
   Block: new Set([...EVERYWHERE, ...words('always block rescue when')]),
   Task: new Set([...EVERYWHERE, ...ON_TASKS]),

@@ -6,6 +6,8 @@ import type { ResolvedAction } from '../actions/resolved.ts';
 export interface Keyword {
   readonly value: Value;
   readonly place: Place | undefined;
+  /** The same keyword further out, which holds if this one is `omit`. */
+  readonly outer?: Keyword | undefined;
 }
 
 /** All that a task inherits from its play, roles, blocks and includes. Lists run from the outermost in. */
@@ -88,9 +90,9 @@ export interface PlayFrame {
   readonly vars: Dict[];
   /** The roles whose defaults and variables the whole play sees. */
   readonly publicRoles: RoleUse[];
+  /** Every role that the play has listed, imported or included so far. */
+  readonly roles: RoleUse[];
   readonly handlers: Task[];
-  /** Handler files already read, since a role that is used twice has its handlers once. */
-  readonly handlerFiles: Set<string>;
 }
 
 export interface Play extends PlayFrame {
@@ -98,6 +100,8 @@ export interface Play extends PlayFrame {
   readonly scope: Scope;
   /** The `setup` task, unless `gather_facts` is plainly false. */
   readonly gatherFacts: Task | undefined;
+  /** The task that `validate_argspec` asks for, if it does. */
+  readonly validation: readonly Step[];
   /** pre_tasks; roles and tasks; post_tasks. Handlers run after each. */
   readonly sections: readonly (readonly Step[])[];
 }

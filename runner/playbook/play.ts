@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
 import { placeOf, placeOfValue } from '../../modules/values/yaml/places.ts';
+import { playArgumentCheck } from './argument-checks.ts';
 import { type LoadContext, loadEach, type Project } from './context.ts';
 import { PlaybookError } from './errors.ts';
 import { asList, checkKeywords, entriesOf, keywordOf } from './keywords.ts';
@@ -27,7 +28,8 @@ export async function loadPlay(source: Dict, outer: Scope, project: Project): Pr
   frame.handlers.push(...tasksOf(await section('handlers', { ...scope, when: [], inHandlers: true })));
   const sections = [await section('pre_tasks'), [...roles, ...(await section('tasks'))], await section('post_tasks')];
   const gatherFacts = source.get('gather_facts') === false ? undefined : await gatheringTask(source, scope, context);
-  return { ...frame, place, scope, sections, gatherFacts };
+  const validation = await context.loadSteps(await playArgumentCheck(scope, context), scope, place);
+  return { ...frame, place, scope, sections, gatherFacts, validation };
 }
 
 export function playFrame(source: Dict, outer: Scope): PlayFrame {
@@ -36,8 +38,8 @@ export function playFrame(source: Dict, outer: Scope): PlayFrame {
     folder: dirname(outer.files.at(-1) ?? '.'),
     vars: [varsOf(source), ...outer.vars.toReversed()],
     publicRoles: [],
+    roles: [],
     handlers: [],
-    handlerFiles: new Set(),
   };
 }
 
@@ -46,6 +48,7 @@ function loadRoles(source: Dict, scope: Scope, context: LoadContext): Promise<St
   if (roles && !Array.isArray(roles.value)) throw new PlaybookError('roles must be a list', roles.place);
   return loadEach(entriesOf(source, 'roles'), context, async (entry) => {
     const step = await loadRoleEntry(entry, scope, context);
+    context.play.roles.push(step.role);
     if (!context.settings.privateRoleVars) context.play.publicRoles.push(step.role);
     return step;
   });

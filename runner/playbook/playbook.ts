@@ -6,7 +6,7 @@ import { placeOf, placeOfValue } from '../../modules/values/yaml/places.ts';
 import { splitFullName } from './collections.ts';
 import { loadEach, type Project } from './context.ts';
 import { PlaybookError } from './errors.ts';
-import { checkKeywords } from './keywords.ts';
+import { checkKeywords, IMPORT_PLAYBOOK } from './keywords.ts';
 import type { Play, Scope } from './model.ts';
 import { isFile } from './paths.ts';
 import { loadPlay, playFrame } from './play.ts';
@@ -66,7 +66,7 @@ function isTaskList(entries: readonly Value[]): boolean {
 }
 
 function importOf(entry: Dict): Value | undefined {
-  return entry.get('import_playbook') ?? entry.get('ansible.builtin.import_playbook');
+  return IMPORT_PLAYBOOK.map((key) => entry.get(key)).find((name) => name !== undefined);
 }
 
 async function importPlaybook(entry: Dict, written: Value, outer: Scope, project: Project): Promise<Play[]> {

@@ -3,8 +3,10 @@ import { readBoolean } from '../../modules/values/boolean.ts';
 import { InputError, type Place } from '../../modules/values/place.ts';
 import { repr, str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
+import { roleArgumentCheck } from './argument-checks.ts';
 import type { LoadContext } from './context.ts';
 import { PlaybookError } from './errors.ts';
+import { addHandlers } from './handlers.ts';
 import { asList, entriesOf, KEYWORDS } from './keywords.ts';
 import { type Keyword, type RoleStep, type RoleUse, type Scope, type Step, tasksOf } from './model.ts';
 import { enterFile } from './nesting.ts';
@@ -86,12 +88,10 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
   }
   const load = (path: string, inner: Scope): Promise<Step[]> =>
     context.loadSteps(context.files.load(path, place), enterFile(inner, path, place), place);
-  for (const path of filesOf('handlers').filter((file) => !context.play.handlerFiles.has(file))) {
-    context.play.handlerFiles.add(path);
-    context.play.handlers.push(...tasksOf(await load(path, { ...scope, inHandlers: true })));
-  }
+  for (const path of filesOf('handlers'))
+    addHandlers(context.play, [...tasksOf(await load(path, { ...scope, inHandlers: true }))]);
   const specs = (metaFile('argument_specs') ?? meta).get('argument_specs');
-  const check = request.validate === false ? [] : argumentCheck(role, specs, from?.tasks ?? 'main');
+  const check = request.validate === false ? [] : roleArgumentCheck(role, specs, from?.tasks ?? 'main');
   let steps = await context.loadSteps(check, scope, place);
   for (const path of filesOf('tasks')) steps = steps.concat(await load(path, scope));
   return { kind: 'role', role, dependencies, steps };
@@ -115,27 +115,4 @@ function roleFiles(rolePath: string, part: Part, from: string | undefined, place
     throw new InputError(`Could not find specified file in role: ${part}/${from}`, place);
   }
   return found;
-}
-
-/** The task that checks a role's variables against meta/argument_specs.yml, if its entry point has a spec. */
-function argumentCheck(role: RoleUse, specs: Value | undefined, entryPoint: string): Value[] {
-  const spec = isDict(specs) ? specs.get(entryPoint) : undefined;
-  if (!isDict(spec)) return [];
-  const summary = spec.get('short_description');
-  return [
-    dictOf({
-      name: `Validating arguments against arg spec '${entryPoint}'${summary ? ` - ${str(summary)}` : ''}`,
-      'ansible.builtin.validate_argument_spec': dictOf({
-        argument_spec: spec.get('options') ?? new Map(),
-        provided_arguments: role.params,
-        validate_args_context: dictOf({
-          type: 'role',
-          name: role.name,
-          argument_spec_name: entryPoint,
-          path: role.path,
-        }),
-      }),
-      tags: ['always'],
-    }),
-  ];
 }

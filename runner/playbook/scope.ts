@@ -49,7 +49,8 @@ const nearestWins: Extension = (scope, source, name) => {
   if (name === 'debugger' && keyword && keyword.value !== 'never') {
     throw new PlaybookError("playshift has no task debugger: 'debugger' can only be 'never'", keyword.place);
   }
-  return keyword ? { keywords: new Map(scope.keywords).set(name, keyword) } : {};
+  if (!keyword) return {};
+  return { keywords: new Map(scope.keywords).set(name, { ...keyword, outer: scope.keywords.get(name) }) };
 };
 
 const EXTENSIONS = new Map<string, Extension>([

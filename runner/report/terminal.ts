@@ -61,6 +61,9 @@ export class TerminalReport {
       case 'progress':
         screen.live(event.text, false);
         break;
+      case 'notice':
+        screen.print(event.message);
+        break;
       case 'note':
         if (settings.verbosity > 0) screen.print(event.message, 'blue');
         break;

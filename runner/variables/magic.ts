@@ -56,26 +56,34 @@ const HOST_MAGIC = new Map(
 );
 
 const namesOf = (roles: readonly RoleUse[]): string[] => roles.map(({ fullName }) => fullName);
-const dependentNames = ({ publicRoles }: PlayFrame): string[] => [
-  ...new Set(namesOf(publicRoles.flatMap(dependenciesOf))),
-];
+const dependentNames = ({ roles }: PlayFrame): string[] => [...new Set(namesOf(roles.flatMap(dependenciesOf)))];
 const parentsOf = ({ role }: Scope): RoleUse[] | undefined =>
   role?.parent && !role.isDependency ? roleChain(role.parent).reverse() : undefined;
+
+const uuids = new WeakMap<RoleUse, string>();
+
+function uuidOf(role: RoleUse): string {
+  const uuid = uuids.get(role) ?? crypto.randomUUID();
+  uuids.set(role, uuid);
+  return uuid;
+}
 
 const TASK_MAGIC = new Map<string, Table<TaskSubject>[string]>(
   Object.entries({
     ansible_search_path: searchPath,
+    environment: ({ scope, hosts }) => hosts && scope.environment.map(({ value }) => value),
     ansible_play_name: ({ hosts }) => hosts?.name,
     ansible_play_hosts_all: ({ hosts }) => hosts?.all,
     ansible_play_hosts: ({ hosts }) => hosts?.remaining(),
     ansible_play_batch: ({ hosts }) => hosts?.remainingInBatch(),
     play_hosts: ({ hosts }) => hosts?.remainingInBatch(),
-    ansible_play_role_names: ({ play }) => namesOf(play.publicRoles),
-    role_names: ({ play }) => namesOf(play.publicRoles),
+    ansible_play_role_names: ({ play }) => namesOf(play.roles),
+    role_names: ({ play }) => namesOf(play.roles),
     ansible_dependent_role_names: ({ play }) => dependentNames(play),
-    ansible_role_names: ({ play }) => [...new Set([...dependentNames(play), ...namesOf(play.publicRoles)])],
+    ansible_role_names: ({ play }) => [...new Set([...dependentNames(play), ...namesOf(play.roles)])],
     role_name: ({ scope }) => scope.role?.name,
     role_path: ({ scope }) => scope.role?.path,
+    role_uuid: ({ scope }) => scope.role && uuidOf(scope.role),
     ansible_role_name: ({ scope }) => scope.role?.fullName,
     ansible_collection_name: ({ scope }) => scope.role && (scope.role.collection ?? null),
     ansible_parent_role_names: ({ scope }) => parentsOf(scope)?.map(({ fullName }) => fullName),

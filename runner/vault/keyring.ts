@@ -22,11 +22,16 @@ export class Keyring {
   }
 }
 
-const opened = new Set<string>();
+const opened = new Map<string, string>();
 
 /** Whether a `!vault` value that has been used holds this very text. */
 export function cameFromVault(text: string): boolean {
   return opened.has(text);
+}
+
+/** The encrypted form of the `!vault` value, among those used, that holds this very text. */
+export function sealedFormOf(text: string): string | undefined {
+  return opened.get(text);
 }
 
 /** A `!vault` value. It stays locked until a template uses it. */
@@ -45,7 +50,7 @@ export class VaultText extends Deferred {
   resolve(): string {
     try {
       this.plain ??= this.keyring.open(this.sealed, 'a !vault value').toString();
-      opened.add(this.plain);
+      opened.set(this.plain, this.sealed);
       return this.plain;
     } catch (error) {
       if (error instanceof InputError) error.place ??= this.place;

@@ -86,3 +86,11 @@ test.each([
   ];
   expect(names.map((name) => facts[name])).toEqual(expected);
 });
+
+test('a folder made from the contents of a remote one has its mode', async () => {
+  const folder = scratch({ 'private/key': 'secret' });
+  chmodSync(join(folder, 'private'), 0o700);
+  await standalone('copy', { src: join(folder, 'private/'), dest: join(folder, 'twin'), remote_src: true });
+  expect(statSync(join(folder, 'twin')).mode & 0o777).toBe(0o700);
+  expect(readdirSync(join(folder, 'twin'))).toEqual(['key']);
+});

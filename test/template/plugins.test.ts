@@ -141,6 +141,7 @@ test('lookups and filters see the inventory, vaults and the action of a loop', a
 - hosts: localhost
   gather_facts: false
   vars:
+    indirect: {key: "{{ settings.token }}"}
     settings:
       token: !vault |
 ${sealed.replace(/^(?=.)/gm, '        ')}
@@ -156,6 +157,7 @@ ${sealed.replace(/^(?=.)/gm, '        ')}
           file: "{{ q('file', 'sealed') + q('unvault', 'sealed') }}"
           encrypted: "{{ [settings.token is vault_encrypted, 'open' is vault_encrypted] }}"
           yaml: "{{ settings | to_yaml }}"
+          brought: "{{ indirect | to_yaml }}"
 `,
   });
   const run = await playshift(['run', '-i', 'a,b,c', '--vault-password-file', 'pw', 'site.yml'], { cwd: folder });
@@ -166,6 +168,7 @@ ${sealed.replace(/^(?=.)/gm, '        ')}
     names: ['a', 'b'],
     file: ['hidden', 'hidden'],
     encrypted: [true, false],
+    brought: `key: !vault |\n${sealed.replace(/^(?=.)/gm, '  ')}`,
     yaml: `token: !vault |\n${sealed.replace(/^(?=.)/gm, '  ')}`,
   });
 });

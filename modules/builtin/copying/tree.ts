@@ -19,7 +19,9 @@ export async function copyTree(
   const parents = new Set(entries.map(({ path }) => dirname(path)));
   const files: Placed[] = [];
   const newFolders: [path: string, wanted: FileAttributes][] = [];
-  let changed = makeFolders(dest, { ...args, mode: args.directory_mode }, context);
+  // A remote folder's own entry makes `dest`, with the source's mode.
+  const base = args.remote_src && entries[0]?.path === '' ? dirname(dest) : dest;
+  let changed = makeFolders(base, { ...args, mode: args.directory_mode }, context);
   for (const entry of entries) {
     context.signal.throwIfAborted();
     const path = entry.path === '' ? dest : join(dest, entry.path);

@@ -17,7 +17,8 @@ export function pause(raw: Dict, context: ActionContext): Promise<Dict> {
       if (answer === undefined) warn('Not waiting for response to prompt as stdin is not interactive');
     } else {
       const length = Math.max(Math.trunc(seconds ?? 0) + Math.trunc(minutes ?? 0) * 60, 1);
-      context.progress?.(`Pausing for ${length} seconds${prompt ? `: ${prompt}` : ''}`);
+      context.say?.(`Pausing for ${length} seconds`);
+      if (prompt) context.say?.(prompt);
       // A timer can fire up to a millisecond early.
       await sleep(length * 1000 + 1, undefined, { signal: context.signal });
     }

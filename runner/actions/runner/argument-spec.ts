@@ -21,6 +21,15 @@ const TYPES = new Map<Value, JsonType>([
   ['dict', 'object'],
 ]);
 
+const isSize = (value: Value): boolean => /^\s*\d*\.?\d+\s*[a-z]*\s*$/i.test(str(value));
+const isJson = (value: Value): boolean => typeof value === 'string' || Array.isArray(value) || isDict(value);
+const OTHER_TYPES = new Map<Value, (value: Value) => boolean>([
+  ['bytes', isSize],
+  ['bits', isSize],
+  ['json', isJson],
+  ['jsonarg', isJson],
+]);
+
 /** Checks variables against an argument spec in Ansible's own format, and reports every problem. */
 export const validateArgumentSpec = defineAction(spec, async (args, { templar }) => {
   const { argument_spec: written, provided_arguments: provided, validate_args_context } = args;
@@ -70,19 +79,22 @@ function problemsOf(options: Dict, values: Dict, parent: string, rules: Dict = n
     .map((name) => (parent ? `${parent}.` : '') + str(name));
   return [
     ...(missing.length > 0 ? [`missing required arguments: ${missing.map(str).sort().join(', ')}${where}`] : []),
-    ...names.flatMap((name) => valueProblems(str(name), optionOf(name), given(name) ?? null, parent)),
-    ...ruleProblems(rules, values).map((problem) => problem + where),
+    ...names.flatMap((name) => valueProblems(str(name), optionOf(name), given(name), parent)),
+    ...[...ruleProblems(rules, values), ...requiredByProblems(rules, values)].map((problem) => problem + where),
     ...(unknown.length > 0
       ? [`${unknown.sort().join(', ')}. Supported parameters include: ${names.map(str).sort().join(', ')}.`]
       : []),
   ];
 }
 
-function valueProblems(name: string, option: Dict, given: Value, parent: string): string[] {
-  if (given === null) return [];
+function valueProblems(name: string, option: Dict, given: Value | undefined, parent: string): string[] {
+  // Null stands for "not given" only where the option may be left out and has no default.
+  const mayBeNull = !isTruthy(option.get('required') ?? false) && (option.get('default') ?? null) === null;
+  if (given === undefined || (given === null && mayBeNull)) return [];
   const convert = (value: Value, type: Value | undefined): Value | undefined => {
     const known = TYPES.get(type ?? 'raw');
-    return known ? COERCIONS[known].convert(value) : value;
+    if (known) return COERCIONS[known].convert(value);
+    return OTHER_TYPES.get(type ?? 'raw')?.(value) === false ? undefined : value;
   };
   const refusal = (value: Value, type: Value | undefined): string =>
     `'${name}'${parent && ` found in '${parent}'`} is of type ${typeName(value)} and we were unable to convert to ${str(type ?? '')}`;
@@ -92,16 +104,31 @@ function valueProblems(name: string, option: Dict, given: Value, parent: string)
   const choices = option.get('choices');
   const inner = option.get('options');
   const elements = type === 'list' ? option.get('elements') : undefined;
-  return (type === 'list' ? asList(value) : [value]).flatMap((raw) => {
+  const isStray = (item: Value): boolean =>
+    Array.isArray(choices) && !choices.some((choice) => equals(choice, item) || str(choice) === str(item));
+  const items = type === 'list' ? asList(value) : [value];
+  const strays = items.map((raw) => convert(raw, elements) ?? raw).filter(isStray);
+  if (strays.length > 0) {
+    const allowed = asList(choices).map(str).join(', ');
+    const got = isTruthy(option.get('no_log') ?? false) ? '********' : strays.map(str).join(', ');
+    const rule = type === 'list' ? `one or more of: ${allowed}. Got no match for` : `one of: ${allowed}, got`;
+    return [`value of ${name} must be ${rule}: ${got}${parent && ` found in ${parent}`}`];
+  }
+  return items.flatMap((raw) => {
     const item = convert(raw, elements);
     if (item === undefined) return [`Elements value for option ${refusal(raw, elements)}`];
-    if (Array.isArray(choices) && !choices.some((choice) => equals(choice, item) || str(choice) === str(item))) {
-      const got = isTruthy(option.get('no_log') ?? false) ? '********' : str(item);
-      return [
-        `value of ${name} must be one of: ${choices.map(str).join(', ')}, got: ${got}${parent && ` found in ${parent}`}`,
-      ];
-    }
     return isDict(inner) && isDict(item) ? problemsOf(inner, item, parent ? `${parent} -> ${name}` : name, option) : [];
+  });
+}
+
+function requiredByProblems(rules: Dict, values: Dict): string[] {
+  const requirements = rules.get('required_by');
+  const lacks = (name: Value): boolean => (values.get(name) ?? null) === null;
+  return [...(isDict(requirements) ? requirements : [])].flatMap(([name, needed]) => {
+    const missing = lacks(name) ? [] : asList(needed).filter(lacks);
+    return missing.length > 0
+      ? [`missing parameter(s) required by '${str(name)}': ${missing.map(str).join(', ')}`]
+      : [];
   });
 }
 

@@ -18,7 +18,7 @@ export const addHost: TaskAction = (args, { changeInventory }) => {
   const given = first(GROUP_KEYS);
   const groups = (Array.isArray(given) ? given.map(str) : str(given).split(',')).flatMap((group) => group.trim() || []);
   const vars: Dict = new Map([...args].filter(([key]) => ![...NAME_KEYS, ...GROUP_KEYS].includes(str(key))));
-  if (port) vars.set('ansible_port', Number(port));
+  if (port) vars.set('ansible_ssh_port', Number(port));
   const changed = changeInventory((inventory) => enrol(inventory, name, groups, vars));
   return dictOf({ changed, add_host: dictOf({ host_name: name, groups, host_vars: vars }) });
 };

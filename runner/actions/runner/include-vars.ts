@@ -3,7 +3,7 @@ import { dirname, extname, join, resolve } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/include_vars.js';
 import { ModuleFailure } from '../../../modules/sdk/module.ts';
 import { compareText } from '../../../modules/values/equality.ts';
-import { messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/place.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import { secretSources } from '../../playbook/files.ts';
@@ -16,19 +16,21 @@ import { defineAction } from './define.ts';
 export const includeVars = defineAction(spec, (args, context) => {
   const { files, templar } = context;
   let paths: string[];
+  let variables: Dict;
   try {
     paths =
       args.dir === undefined
         ? [requireFile(templar.surroundings, 'vars', args.file?.trim() ?? '')]
         : filesIn(args.dir, args, context);
+    variables = new Map(paths.flatMap((path) => [...files.loadVariables(path)]));
   } catch (error) {
+    if (error instanceof InputError && error.place) throw error;
     throw new ModuleFailure(messageOf(error), {
       message: messageOf(error),
       ansible_facts: {},
       ansible_included_var_files: [],
     });
   }
-  let variables: Dict = new Map(paths.flatMap((path) => [...files.loadVariables(path)]));
   if (args.name !== undefined) variables = dictOf({ [args.name]: variables });
   if (args.hash_behaviour === 'merge') {
     const known = [...variables.keys()].map(

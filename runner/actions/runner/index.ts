@@ -8,6 +8,12 @@ import { assert, debug, fail } from './messages.ts';
 /** The executor carries these out once their arguments are rendered. */
 const handOver: TaskAction = (args) => dictOf({ include_args: args });
 
+const handOverFile: TaskAction = (args) =>
+  dictOf({
+    include: args.get('file') ?? args.get('_raw_params') ?? '',
+    include_args: new Map([...args].filter(([name]) => name !== 'file' && name !== '_raw_params')),
+  });
+
 /** The actions that need no host: they read and change the run itself. */
 export const RUNNER_ACTIONS = new Map<string, Pick<ResolvedAction, 'run' | 'unrendered'>>([
   ['debug', { run: debug }],
@@ -27,7 +33,7 @@ export const RUNNER_ACTIONS = new Map<string, Pick<ResolvedAction, 'run' | 'unre
     },
   ],
   ['meta', { run: handOver }],
-  ['include_tasks', { run: handOver, unrendered: ['apply'] }],
+  ['include_tasks', { run: handOverFile, unrendered: ['apply'] }],
   ['include_role', { run: handOver, unrendered: ['apply'] }],
   ['import_tasks', { run: handOver }],
   ['import_role', { run: handOver }],

@@ -20,6 +20,8 @@ export class LazyValues implements Changes {
   copies: Map<Value, Container> | undefined;
   changedShared = false;
   private literals: Set<Container> | undefined;
+  /** The `DeferredDict` behind each opened one. It may answer to keys that it does not list, as `hostvars` does. */
+  private origins: Map<Value, DeferredDict> | undefined;
   private rendered: Map<Value, Value> | undefined;
 
   constructor(private readonly render: (text: TemplateText) => Pending<Value>) {}
@@ -40,20 +42,25 @@ export class LazyValues implements Changes {
   /** A resolved value with the template's changes so far, and a real dict in place of a `DeferredDict`. */
   open(value: Value): Value {
     if (!(value instanceof DeferredDict)) return this.current(value);
-    const entries = (): Container => new Map(Array.from(value.keys(), (key) => [key, new Entry(value, key)]));
-    return this.copies?.get(value) ?? this.standIn(value, entries());
+    const known = this.copies?.get(value);
+    if (known) return known;
+    const entries: Container = new Map(Array.from(value.keys(), (key) => [key, new Entry(value, key)]));
+    this.origins ??= new Map();
+    this.origins.set(entries, value);
+    return this.standIn(value, entries);
   }
 
   /** `owner[key]`, resolved. */
   item(owner: Value, key: Value): Pending<Value> {
-    const current = this.current(owner);
+    const opened = this.current(owner);
+    const current = this.origins && isDict(opened) && !opened.has(key) ? (this.origins.get(opened) ?? opened) : opened;
     const isEntry = current instanceof DeferredDict && typeof key === 'string';
     return this.resolve(isEntry ? new Entry(current, key) : getItem(this.open(current), key));
   }
 
   /** `owner.name`, resolved. */
   attribute(owner: Value, name: string): Pending<Value> {
-    if (owner instanceof DeferredDict && !Object.hasOwn(DICT_METHODS, name)) {
+    if ((owner instanceof DeferredDict || this.origins?.has(owner)) && !Object.hasOwn(DICT_METHODS, name)) {
       return this.item(owner, name);
     }
     return this.resolve(getAttribute(this.open(owner), name));

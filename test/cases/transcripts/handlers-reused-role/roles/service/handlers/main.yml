@@ -1,0 +1,2 @@
+- {name: reload, debug: {msg: "reload for {{ unit }}"}}
+- {name: "restart {{ unit }}", debug: {msg: "restart {{ unit }}"}}

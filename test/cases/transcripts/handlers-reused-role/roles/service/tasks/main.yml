@@ -1,0 +1,1 @@
+- {debug: {msg: configured}, changed_when: true, notify: [reload, "restart {{ unit }}"]}

@@ -1,0 +1,1 @@
+- debug: {msg: "{{ role_uuid | length }}"}

@@ -1,0 +1,1 @@
+- debug: {var: ansible_play_role_names}

@@ -1,0 +1,4 @@
+argument_specs:
+  deploy:
+    options:
+      replicas: {type: int, required: true}

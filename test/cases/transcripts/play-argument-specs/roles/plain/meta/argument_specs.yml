@@ -1,0 +1,2 @@
+argument_specs:
+  main: {}

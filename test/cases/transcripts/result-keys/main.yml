@@ -1,0 +1,1 @@
+- ansible.legacy.import_playbook: play.yml
