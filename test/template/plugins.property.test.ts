@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { interpolate, parseIni } from '../../modules/values/ini.ts';
 import { InputError } from '../../modules/values/place.ts';
 import { bytesOf, decodeText } from '../../runner/template/filters/arguments.ts';
 import { Address, parseAddress } from '../../runner/template/filters/network/address.ts';
 import { jsonQuery } from '../../runner/template/filters/query/search.ts';
 import { readRows } from '../../runner/template/lookups/csvfile.ts';
-import { interpolate, parseIni } from '../../runner/template/lookups/ini-file.ts';
 
 const RUNS = { seed: 1, numRuns: 500 };
 const madeOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((parts) => parts.join(''));

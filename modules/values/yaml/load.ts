@@ -40,6 +40,6 @@ export function parseYaml(source: Source): Event[] {
 /** What pasting from a web page leaves behind. The parser stumbles there or on a later line. */
 function unseenCause(text: string, offset: number): string {
   const before = text.slice(0, offset + 1);
-  if (/^```/m.test(before)) return ". The text has Markdown's ``` line in it";
+  if (/^```/m.test(text.slice(0, offset + 3))) return ". The text has Markdown's ``` line in it";
   return /[:-]\u00a0|^ *\u00a0/m.test(before) ? '. A no-break space (U+00A0) stands where YAML needs a space' : '';
 }
