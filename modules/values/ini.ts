@@ -67,7 +67,7 @@ export function iniToDict(source: Source, dialect: IniDialect): Dict {
     return new Map(
       Array.from(entries, ([key, value]) => [
         key,
-        value?.includes('%(') ? interpolate(key, find) : value === '""' ? '' : value,
+        /%[%(]/.test(value ?? '') ? interpolate(key, find) : value === '""' ? '' : value,
       ]),
     );
   };

@@ -18,7 +18,8 @@ const MARK = '\n// A playshift module.\n';
 // JavaScript. WANT_JSON asks for the arguments in a file. `getBuiltinModule` works under either package type.
 const HEADER = `#!/bin/sh
 ":" //; command -v node >/dev/null || { echo '{"failed": true, "msg": "This playshift module needs Node.js 20.19 or later, and this host has no node on its PATH."}'; exit 1; }; exec node "$0" "$@"
-// WANT_JSON${MARK}`;
+// WANT_JSON${MARK}if (!process.getBuiltinModule) { console.log(JSON.stringify({ failed: true, msg: "This playshift module needs Node.js 20.19 or later, and this host has " + process.version + "." })); process.exit(1); }
+`;
 
 /** For a module as one file that Ansible can ship and run. */
 export const STANDALONE: BuildOptions = {

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { check } from '../../runner/check/check.ts';
 import { reportOf } from '../../runner/check/report.ts';
+import { requirePrograms } from '../support/ansible.ts';
 import { playshift, ROOT, scratch } from '../support/playshift.ts';
 
 async function findings(files, path = 'main.yml', cwd = scratch(files)) {
@@ -67,16 +68,22 @@ test.each(['.', 'roles/web'])('checks every file of a role, given %s', async (pa
   ]);
 });
 
-test('sums up how tasks would run, as text and as JSON', async () => {
-  const cwd = scratch({
-    'main.yml': '- ping:\n- own:\n- nowhere:\n',
-    'library/own.py': 'from ansible.module_utils.basic import AnsibleModule\n',
+describe('with Ansible installed', () => {
+  requirePrograms('ansible-playbook');
+
+  test('sums up how tasks would run, as text and as JSON', async () => {
+    const cwd = scratch({
+      'main.yml': '- ping:\n- own:\n- nowhere:\n',
+      'library/own.py': 'from ansible.module_utils.basic import AnsibleModule\n',
+    });
+    const text = await playshift(['check', 'main.yml'], { cwd });
+    expect(text.exitCode).toBe(1);
+    expect(text.stdout).toContain(
+      'Of 3 tasks:\n  1 run natively\n  1 run through Python: own\n  1 cannot run: nowhere',
+    );
+    const { tasks } = JSON.parse((await playshift(['check', '--json', 'main.yml'], { cwd })).stdout);
+    expect(tasks).toEqual({ total: 3, native: 1, python: 1, unavailable: 1 });
   });
-  const text = await playshift(['check', 'main.yml'], { cwd });
-  expect(text.exitCode).toBe(1);
-  expect(text.stdout).toContain('Of 3 tasks:\n  1 run natively\n  1 run through Python: own\n  1 cannot run: nowhere');
-  const { tasks } = JSON.parse((await playshift(['check', '--json', 'main.yml'], { cwd })).stdout);
-  expect(tasks).toEqual({ total: 3, native: 1, python: 1, unavailable: 1 });
 });
 
 const casesIn = (folder, runs) =>

@@ -66,10 +66,10 @@ describe('the fact file', () => {
   test.each([
     ['[1, 2]', /expected an object of roles/],
     ['{"common": "hunter2"}', /expected an object of facts for common/],
-    ['hunter2', /:1:1: expected a JSON object or a \[role\] line/],
-    ['[common]\nhunter2\n', /:2:1: expected NAME = VALUE/],
-    ['[common]\na = %(a)s\n', /references deep/],
-    ['[common]\na = %(b)s\n', /names no option/],
+    ['hunter2', /:1:1: expected a \[section\]/],
+    ['[common]\nhunter2\n', /:2:1: expected KEY = VALUE/],
+    ['[common]\na = %(a)s\n', /refers to itself/],
+    ['[common]\na = %(b)s\n', /refers to 'b', which has no value/],
   ])('is refused and kept when it holds %j', async (fact_file, cause) => {
     const result = await run({ fact_file });
     expect(result).toMatchObject({ failed: true, text: fact_file, msg: expect.stringMatching(cause) });

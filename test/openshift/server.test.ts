@@ -9,7 +9,7 @@ async function serve(pages) {
   const posted = [];
   const server = createServer(async (request, response) => {
     if (request.method === 'POST') posted.push(await json(request));
-    const page = pages[request.url];
+    const page = { '/api/v1': { resources: [] }, '/apis': { groups: [] }, ...pages }[request.url];
     response.writeHead(page ? 200 : 404).end(JSON.stringify(page ?? { kind: 'Status' }));
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
