@@ -39,6 +39,11 @@ const kubectl: Contender = {
   name: 'kubectl apply',
   command: ['kubectl', 'apply', '--server-side', '--force-conflicts', '-n', 'NAMESPACE', '-f', 'list.json'],
 };
+const IDLE_ANSIBLE: Contender = {
+  ...ansible('idle.yml'),
+  name: 'Ansible doing nothing',
+  env: { ANSIBLE_ACTION_PLUGINS: resolve('scripts/bench/floor') },
+};
 const versus = (peer: string): { ours: string; peer: string } => ({ ours: 'playshift run', peer });
 
 function tenfold(
@@ -76,16 +81,21 @@ export function workloads(delayed: string): Workload[] {
     {
       id: 'tasks-20',
       title: '20 unchanged k8s tasks',
-      files: { 'play.yml': taskEach(20) },
+      files: {
+        'play.yml': taskEach(20),
+        'idle.yml': play(times(20, (index) => ({ idle: { namespace: '{{ ns }}', definition: configMap(index) } }))),
+      },
       seed: ours().command,
       contenders: [
         ours(),
         { name: 'playshift wrap', command: [...PLAYSHIFT, 'wrap', ...ansible().command] },
         ansible(),
+        IDLE_ANSIBLE,
       ],
       targets: [
         { ...versus('ansible-playbook'), timesFaster: 60 },
         { ours: 'playshift wrap', peer: 'ansible-playbook', timesFaster: 15 },
+        { ours: 'playshift wrap', peer: IDLE_ANSIBLE.name },
       ],
     },
     {
