@@ -6,8 +6,8 @@ import { Script } from 'node:vm';
 const bundle = join(__dirname, 'cli.cjs');
 const cache = join(__dirname, `cli.${process.version}-${process.arch}.cache`);
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-// The bundle is one function.
-const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, ...(cachedData && { cachedData }) });
+// The bundle is one function, all in ASCII.
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, ...(cachedData && { cachedData }) });
 
 // The build makes the cache for its own Node. Under another, the first playbook to run makes one.
 if ((!cachedData || script.cachedDataRejected) && process.argv[2] === 'run') {

@@ -1,3 +1,5 @@
+import { isAscii } from 'node:buffer';
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { SHARED, STANDALONE, standaloneEntry } from '../../runner/api/bundling.ts';
@@ -34,6 +36,7 @@ export async function bundleCommand(): Promise<void> {
       },
     ],
   });
+  if (!isAscii(readFileSync('dist/cli.cjs'))) throw new Error('dist/cli.cjs must be ASCII: escape the new character');
   const libraries = await build({
     metafile: true,
     ...SHARED,

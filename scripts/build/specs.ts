@@ -9,10 +9,10 @@ export function generateSpecs(modules: readonly ModuleSource[]): void {
   const ajv = new Ajv2020({ strict: false, code: { source: true, esm: true }, unicode: false, logger: false });
   for (const { name, schema } of modules) {
     const { 'x-returns': _returns, 'x-examples': _examples, ...rest } = schema;
-    const code = standalone.default(ajv, ajv.compile(checkedByAjv(rest)));
     const lean = JSON.stringify(rest, (key, value) =>
       key === 'description' && typeof value === 'string' ? undefined : value,
     );
+    const code = standalone.default(ajv, ajv.compile(checkedByAjv(JSON.parse(lean))));
     writeGenerated(
       `specs/${name}`,
       `${code}\nexport const spec = { schema: ${lean}, validate };\n`,

@@ -38,7 +38,7 @@ export function own(object: Json | undefined, key: string): Json | undefined {
 
 /** The value at a dotted path, such as `spec.replicas`. */
 export function valueAt(root: Json | undefined, path: string): Json | undefined {
-  return path.split('.').reduce(own, root);
+  return path.includes('.') ? path.split('.').reduce(own, root) : own(root, path);
 }
 
 /** Text, or nothing where it is missing or empty. A number that YAML read from unquoted digits counts. */

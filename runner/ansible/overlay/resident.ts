@@ -1,6 +1,7 @@
 // The process that serves one Ansible run. Its standard input is the listening socket, and a connection is one call.
 import { existsSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { createSecureContext } from 'node:tls';
 import { catalog } from '#generated/catalog.js';
 import { Session } from '../../../modules/sdk/session.ts';
 import { answerCall } from './calls.ts';
@@ -13,8 +14,9 @@ const session = new Session();
 
 createServer(serve).listen({ fd: 0 });
 setInterval(() => isWanted() || process.exit(), WATCH_INTERVAL_MS);
-// Ansible is still reading the playbook, so the most used module loads at no cost.
+// Ansible is still reading the playbook, so the most used module and Node's list of authorities load at no cost.
 catalog.find(({ name }) => name === 'k8s')?.load();
+createSecureContext();
 
 function serve(socket: Socket): void {
   const caller = new AbortController();
