@@ -9,8 +9,3 @@ export function preciseNow(): number {
 export function localTimestamp(microseconds: number): string {
   return localTime(microseconds / 1000).toString();
 }
-
-/** Whole seconds since a time from `Date.now()`. */
-export function secondsSince(start: number): number {
-  return Math.floor((Date.now() - start) / 1000);
-}

@@ -7,7 +7,7 @@ import { realPath, statusOf, under } from '../sdk/files/status.ts';
 import { withTemporaryFolder } from '../sdk/files/temporary.ts';
 import { describeFailure, describeReply, type Reply, sendRequest, withoutCredentials } from '../sdk/http/request.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
-import { secondsSince } from './clock.ts';
+import { secondsSince } from '../values/clock.ts';
 import { placeFile } from './copying/place.ts';
 import { type Checksum, readChecksum } from './web/checksum.ts';
 import { destinationFor, httpOptions, saveBody } from './web/options.ts';

@@ -15,8 +15,8 @@ import {
   withoutCredentials,
 } from '../sdk/http/request.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
+import { secondsSince } from '../values/clock.ts';
 import { parseValue } from '../values/json-parse.ts';
-import { secondsSince } from './clock.ts';
 import { placeFile } from './copying/place.ts';
 import { uploadedFile } from './copying/upload.ts';
 import { BODY_FORMATS, FORM } from './web/body.ts';

@@ -4,9 +4,9 @@ import { type Arguments, spec } from '#generated/specs/wait_for.js';
 import { describePath } from '../sdk/files/describe.ts';
 import { canAccess, statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, type ModuleContext, ModuleFailure } from '../sdk/module.ts';
+import { secondsSince } from '../values/clock.ts';
 import { messageOf } from '../values/place.ts';
 import { compileRegex, Match, type Pattern } from '../values/regex/index.ts';
-import { secondsSince } from './clock.ts';
 import { probePort } from './waiting/port.ts';
 
 interface Condition {

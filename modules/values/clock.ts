@@ -84,3 +84,8 @@ export function checkedTime(fields: DateTimeFields): DateTime {
   }
   return new DateTime(fields);
 }
+
+/** Whole seconds since a time from `Date.now()`. */
+export function secondsSince(start: number): number {
+  return Math.floor((Date.now() - start) / 1000);
+}

@@ -1,3 +1,4 @@
+import { secondsSince } from '../../values/clock.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { InputError } from '../../values/place.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
@@ -5,7 +6,7 @@ import type { KubeObject } from '../client/object.ts';
 import { deleteExisting } from '../objects/delete.ts';
 import { diffOf } from '../objects/outcome.ts';
 import { labelMatcher } from '../objects/selectors.ts';
-import { secondsSince, waitUntilGone } from '../objects/wait.ts';
+import { waitUntilGone } from '../objects/wait.ts';
 import type { Entry, ManageArguments, Task } from './arguments.ts';
 
 /** Deletes the object of that name or, without a name, those that the task's selectors match. Then waits. */

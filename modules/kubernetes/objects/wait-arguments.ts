@@ -1,9 +1,10 @@
+import { secondsSince } from '../../values/clock.ts';
 import { InputError, messageOf } from '../../values/place.ts';
 import type { Api } from '../client/cluster.ts';
 import type { KubeObject } from '../client/object.ts';
 import type { Timing } from './observe.ts';
 import { type Check, conditionCheck, readiness, staleness, type WantedCondition } from './readiness.ts';
-import { secondsSince, waitForObject } from './wait.ts';
+import { waitForObject } from './wait.ts';
 
 /** The arguments of schemas/fragments/kubernetes-wait.json. */
 export interface WaitArguments {

@@ -1,4 +1,5 @@
 import { ModuleFailure } from '../../sdk/module.ts';
+import { secondsSince } from '../../values/clock.ts';
 import type { Api } from '../client/cluster.ts';
 import { describeObject, type KubeObject } from '../client/object.ts';
 import { explain } from './explain.ts';
@@ -41,10 +42,6 @@ export async function waitUntilGone(api: Api, { metadata }: KubeObject, timing: 
     const object = objects.find((candidate) => candidate.metadata.uid === metadata.uid);
     return object && { object, lack: 'it still exists' };
   });
-}
-
-export function secondsSince(started: number): number {
-  return Math.floor((Date.now() - started) / 1000);
 }
 
 async function waitUntil(
