@@ -1,4 +1,4 @@
-"""Runs a command and prints its wall time, peak memory and exit code as JSON. Node cannot read a child's peak memory."""
+"""Runs a command and prints its wall time, peak memory and exit code as JSON. Node cannot read a child's memory."""
 
 import json
 import os
