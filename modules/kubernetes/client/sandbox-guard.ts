@@ -5,7 +5,7 @@ import { isLoopback } from './proxy.ts';
 /** Inside a sandbox, refuses any other API server, and any proxy that could lead to one. */
 export function guardSandbox({ server, proxy }: Connection, env: Environment): void {
   const sandbox = env.PLAYSHIFT_SANDBOX_SERVER;
-  if (!sandbox || (server === sandbox && !proxy)) return;
+  if (!sandbox) return;
   const allowed = (url: string): boolean =>
     (env.PLAYSHIFT_SANDBOX_LOOPBACK === '1' && isLoopback(url)) || new URL(url).origin === new URL(sandbox).origin;
   if (allowed(server) && (!proxy || allowed(proxy.url))) return;
