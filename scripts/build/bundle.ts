@@ -36,6 +36,7 @@ export async function bundleCommand(): Promise<void> {
       },
     ],
   });
+  // The launcher reads it as Latin-1, which is quicker to decode than UTF-8.
   if (!isAscii(readFileSync('dist/cli.cjs'))) throw new Error('dist/cli.cjs must be ASCII: escape the new character');
   const libraries = await build({
     metafile: true,
