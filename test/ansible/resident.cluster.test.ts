@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { localPlay, play, requirePrograms, runIn, WRAP } from '../support/ansible.ts';
 import { cluster, eventually } from '../support/cluster.ts';
-import { scratch } from '../support/playshift.ts';
+import { PLAYSHIFT, scratch } from '../support/playshift.ts';
 
 requirePrograms('ansible-playbook', 'ps');
 
@@ -98,4 +98,14 @@ test('a Node that cannot run the process is named as the cause', async () => {
   const env = { PATH: `${folder}/bin:${process.env.PATH}` };
   const { all } = await runIn(folder, [...WRAP, 'ansible-playbook', 'site.yml'], env);
   expect(all).toContain('did not start. It needs Node.js 20.19 or later. too old');
+});
+
+test('before any task needs the process, it runs under wrap and not under the bare overlay', async () => {
+  const folder = project('- shell: find local -name "*.sock" > sockets');
+  const env = { ANSIBLE_LOCAL_TEMP: join(folder, 'local') };
+  await play(folder, { env });
+  expect(readFileSync(join(folder, 'sockets'), 'utf8')).toContain('playshift.sock');
+  const script = 'eval "$("$1" "$2" env)"; shift 2; exec "$@"';
+  await play(folder, { env, prefix: ['sh', '-c', script, 'sh', process.execPath, PLAYSHIFT] });
+  expect(readFileSync(join(folder, 'sockets'), 'utf8')).toBe('');
 });

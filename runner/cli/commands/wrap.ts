@@ -7,7 +7,8 @@ const command: Command = {
   words: [1, Number.POSITIVE_INFINITY],
   wrapsCommand: true,
   async run({ words: [program = '', ...args] }): Promise<number> {
-    const env = { ...process.env, ...overlayVariables({ cwd: process.cwd(), env: process.env }) };
+    const overlay = overlayVariables({ cwd: process.cwd(), env: process.env });
+    const env = { ...process.env, ...overlay, PLAYSHIFT_WRAPPED: '1' };
     return interruptibly((signal) => runChild(program, args, env, signal));
   },
 };

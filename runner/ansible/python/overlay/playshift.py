@@ -57,6 +57,7 @@ def take_over() -> None:
     def reroute(collection_name: str, **_: object) -> None:
         if collection_name == "playshift.core":
             importlib.import_module("ansible_collections.playshift.core.plugins.plugin_utils.resident").start_early()
+        if collection_name == "playshift.core" or collection_name in routing:
             # Ansible forks for each task. What it has loaded so far need not be scanned, and so copied, again.
             gc.freeze()
         collection = sys.modules.get(f"ansible_collections.{collection_name}")
@@ -72,6 +73,9 @@ def take_over() -> None:
     for name in routing:
         reroute(name)
     AnsibleCollectionConfig.on_collection_load += reroute
+    # Node needs longer to start than Ansible needs to get from our first name to the first task.
+    if os.environ.get("PLAYSHIFT_WRAPPED"):
+        importlib.import_module("ansible_collections.playshift.core")
 
 
 take_over()
