@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expandPath } from '../../modules/sdk/paths.ts';
@@ -32,7 +33,8 @@ export async function startJob(program: Program, seconds: number, context: Actio
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   const order: JobOrder = { program, seconds, file };
-  await new Promise<void>((resolve) => supervisor.stdin.end(JSON.stringify(order), resolve));
+  await once(supervisor, 'spawn');
+  await once(supervisor.stdin.end(JSON.stringify(order)), 'finish');
   supervisor.unref();
   return dictOf({
     changed: true,

@@ -165,7 +165,7 @@ test('wait_for reads a banner, counts connections and sees a port close', async 
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
   expect((await callModule(waitFor, { port, search_regex: 'SSH-(\\S+)' })).match_groups).toEqual(['2.0']);
-  const client = connect(port, '127.0.0.1');
+  const client = connect(port, '127.0.0.1').on('error', () => {});
   await once(client, 'data');
   const drained = { port, state: 'drained', timeout: 0 };
   expect((await callModule(waitFor, drained)).msg).toContain('to drain');

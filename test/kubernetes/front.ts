@@ -24,7 +24,8 @@ export async function certificate(altName = 'IP:127.0.0.1', subject = '/CN=front
 
 export async function listen(server) {
   const sockets = new Set();
-  server.on('connection', (socket) => sockets.add(socket));
+  // A client may reset its connection at any time.
+  server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => {
     server.close();

@@ -16,7 +16,11 @@ function start(...args) {
   return { child, left: () => readdirSync(TMPDIR), shows: (pattern) => eventually(() => output.match(pattern)[1]) };
 }
 
-const knock = (server) => once(connect(new URL(server).port, '127.0.0.1').end(), 'connect');
+// The socket goes at once, because a server that is killed would reset it.
+function knock(server) {
+  const socket = connect(new URL(server).port, '127.0.0.1');
+  return once(socket, 'connect').finally(() => socket.destroy());
+}
 
 test('a command gets the sandbox alone, and gives its exit code', async () => {
   const script =
@@ -48,7 +52,7 @@ test('SIGKILL leaves no server and no folder', async () => {
   await knock(server);
   child.kill('SIGKILL');
   await eventually(() => expect(left()).toEqual([]));
-  await expect(knock(server)).rejects.toThrow('ECONNREFUSED');
+  await eventually(() => expect(knock(server)).rejects.toThrow('ECONNREFUSED'));
 });
 
 test.each([

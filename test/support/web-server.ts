@@ -66,7 +66,7 @@ export async function answerRequest(request, response) {
   const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
   if (pathname === '/silent') return;
   const route = ROUTES[pathname.split('/')[1]] ?? (() => [404, TEXT, 'nothing here']);
-  const [status, headers, body] = route(request, await text(request), searchParams);
+  const [status, headers, body] = route(request, await text(request).catch(() => ''), searchParams);
   response.writeHead(status, headers).end(body);
 }
 

@@ -23,7 +23,7 @@ export class Worker {
     const reader = createInterface({ input: this.socket });
     this.lines = reader[Symbol.asyncIterator]();
     // A broken connection is reported by the call that it interrupts.
-    reader.on('error', () => undefined);
+    for (const source of [this.socket, reader]) source.on('error', () => undefined);
     this.socket.on('close', () => {
       this.isAlive = false;
       reader.close();
