@@ -18,6 +18,11 @@ export interface Listing {
   readonly resourceVersion: string | undefined;
 }
 
+export interface Page extends Listing {
+  /** The token that asks for the next page, if there is one. */
+  readonly next: string | undefined;
+}
+
 export interface CallOptions extends Pick<ApiRequest, 'query' | 'retry'> {
   /** Such as `scale`, `status` or `eviction`. */
   readonly subresource?: string | undefined;
@@ -78,25 +83,25 @@ export class Resource<Host extends ResourceHost = ResourceHost> {
 
   /** Every page. It starts again if the server has dropped the snapshot that the pages came from. */
   async listing(selection: Selection): Promise<Listing> {
-    const { apiVersion, kind } = this.type;
-    const what = `Failed to list ${describeObject(kind, this.type.namespaced ? selection : {})}`;
     let items: KubeObject[] = [];
     let token: string | undefined;
     for (let restarts = 0; ; ) {
       try {
-        const page = await this.cluster.request({
-          what,
-          ...this.selecting(selection, { limit: PAGE_SIZE, continue: token }),
-        });
-        for (const item of objectsAt(page, 'items')) items.push(asObject({ ...item, apiVersion, kind }, what));
-        token = textAt(page, 'metadata.continue');
-        if (!token) return { items, resourceVersion: textAt(page, 'metadata.resourceVersion') };
+        const page = await this.page(selection, { query: { limit: PAGE_SIZE, continue: token } });
+        for (const item of page.items) items.push(item);
+        token = page.next;
+        if (!token) return { items, resourceVersion: page.resourceVersion };
       } catch (error) {
         if (hasStatus(error, 404)) this.cluster.forgetKinds();
         if (!hasStatus(error, 410) || ++restarts > MAX_LIST_RESTARTS) throw error;
         [items, token] = [[], undefined];
       }
     }
+  }
+
+  /** One try at the first objects, at most `limit` of them and no more than a page. */
+  firstPage(selection: Selection, limit: number): Promise<Page> {
+    return this.page(selection, { query: { limit: Math.min(limit, PAGE_SIZE) }, retry: false });
   }
 
   /** Posts an object to its collection, or to a subresource of the object of the same name. */
@@ -145,6 +150,17 @@ export class Resource<Host extends ResourceHost = ResourceHost> {
   private collectionPath(namespace: string | undefined): string {
     const { apiVersion, namespaced, plural } = this.type;
     return `${apiPath(apiVersion)}${namespaced && namespace ? `/namespaces/${segment(namespace)}` : ''}/${plural}`;
+  }
+
+  private async page(selection: Selection, { query = {}, retry }: CallOptions): Promise<Page> {
+    const { apiVersion, kind, namespaced } = this.type;
+    const what = `Failed to list ${describeObject(kind, namespaced ? selection : {})}`;
+    const page = await this.cluster.request({ what, retry, ...this.selecting(selection, query) });
+    return {
+      items: objectsAt(page, 'items').map((item) => asObject({ ...item, apiVersion, kind }, what)),
+      resourceVersion: textAt(page, 'metadata.resourceVersion'),
+      next: textAt(page, 'metadata.continue'),
+    };
   }
 
   private async call(

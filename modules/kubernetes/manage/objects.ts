@@ -11,6 +11,7 @@ import type { Entry, ManageArguments, Task } from './arguments.ts';
 import { Hashing } from './hashing.ts';
 import { readinessFor } from './okd.ts';
 import { removeObject } from './remove.ts';
+import { surveyFor } from './survey.ts';
 import { isSelected, writeObject } from './write.ts';
 
 /** Brings each definition to the task's state, and gives the result that k8s returns. */
@@ -41,12 +42,16 @@ export async function manageObjects(
     }
   };
 
-  const unstarted = await inBatches(steps, args.concurrency ?? 1, ({ object, entry }) =>
-    attempt(entry, async () => {
-      if (args.state === 'absent') await removeObject(task, hashing.rename(object), entry);
-      else if (isSelected(task, object, entry)) await writeObject(task, await hashing.prepare(object, entry), entry);
-    }),
-  );
+  const unstarted = await inBatches(steps, args.concurrency ?? 1, (batch) => {
+    const survey = surveyFor(task, batch);
+    return ({ object, entry }) =>
+      attempt(entry, async () => {
+        if (args.state === 'absent') await removeObject(task, hashing.rename(object), entry);
+        else if (isSelected(task, object, entry)) {
+          await writeObject(task, await hashing.prepare(object, entry), entry, { survey });
+        }
+      });
+  });
   for (const { entry } of unstarted)
     Object.assign(entry, { skipped: true, msg: 'Not started, since an earlier object failed' });
   const entries = steps.map(({ entry }) => entry);

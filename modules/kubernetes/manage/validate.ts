@@ -19,7 +19,7 @@ export async function validateDefinitions(
     const entry = { changed: false, result: {} };
     try {
       if (isSelected(task, definition, entry))
-        await writeObject(task, new Hashing(task).rename(definition), entry, query);
+        await writeObject(task, new Hashing(task).rename(definition), entry, { query });
     } catch (error) {
       if (!hasStatus(error, 400, 422, 500)) throw error;
       problems.push(

@@ -10,13 +10,18 @@ import { WaitFailure } from '../objects/wait.ts';
 import { settle } from '../objects/wait-arguments.ts';
 import type { Entry, ManageArguments, Task } from './arguments.ts';
 import { adaptToOpenShift } from './okd.ts';
+import type { Survey } from './survey.ts';
+
+interface WriteOptions extends Pick<ReconcileOptions, 'query'> {
+  readonly survey?: Survey | undefined;
+}
 
 /** Creates or updates one object, then waits for it. */
 export async function writeObject(
   task: Task,
   definition: KubeObject,
   entry: Entry,
-  query?: ReconcileOptions['query'],
+  { query, survey }: WriteOptions,
 ): Promise<void> {
   const { cluster, args, wait } = task;
   const { kind, apiVersion, metadata } = definition;
@@ -26,7 +31,8 @@ export async function writeObject(
   const options = { strategy: adaptToOpenShift(strategyOf(args), cluster.context.name), query };
   let outcome: Stored | undefined;
   if (args.state === 'patched') outcome = api && (await patchIfPresent(api, definition, options));
-  else outcome = api ? await reconcileIn(api, definition, options) : predictCreation(cluster, definition);
+  else if (api) outcome = await reconcileIn(api, definition, { ...options, known: await survey?.(api) });
+  else outcome = predictCreation(cluster, definition);
   if (!outcome) {
     const warning = `resource 'kind=${kind},name=${metadata.name}' was not found but will not be created as 'state' parameter has been set to 'patched'`;
     cluster.context.warn(warning);

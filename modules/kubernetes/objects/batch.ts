@@ -2,16 +2,17 @@ import type { KubeObject } from '../client/object.ts';
 
 /**
  * Handles objects in their order, with up to `limit` consecutive ones of one kind and namespace at a time.
- * Once `handle` gives false, those under way finish and no other starts. Gives the steps that never started.
+ * Once a handler gives false, those under way finish and no other starts. Gives the steps that never started.
  */
 export async function inBatches<Step extends { readonly object: KubeObject }>(
   steps: readonly Step[],
   limit: number,
-  handle: (step: Step) => Promise<boolean>,
+  handlerFor: (batch: readonly KubeObject[]) => (step: Step) => Promise<boolean>,
 ): Promise<Step[]> {
   const unstarted: Step[] = [];
   let stopped = false;
   for (const batch of batchesOf(steps)) {
+    const handle = handlerFor(batch.map(({ object }) => object));
     const queue = batch.values();
     const work = async (): Promise<void> => {
       for (const step of queue) {

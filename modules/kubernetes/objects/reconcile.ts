@@ -10,9 +10,14 @@ import type { Stored } from './outcome.ts';
 import { patching, type Strategy } from './strategies.ts';
 import { MAX_CONFLICTS, pauseAfterConflict, updateObject } from './update.ts';
 
+/** Objects that have just been read, by name. A name without an object does not exist. */
+export type Known = ReadonlyMap<string | undefined, KubeObject | undefined>;
+
 export interface ReconcileOptions extends Pick<CallOptions, 'query'> {
   /** A strategic merge unless given. */
   readonly strategy?: Strategy | undefined;
+  /** Spares the first read. */
+  readonly known?: Known | undefined;
 }
 
 const DEFAULT_STRATEGY = patching();
@@ -34,7 +39,8 @@ export async function reconcileIn(api: Api, definition: KubeObject, options: Rec
   const readable = desired.metadata.name && api.type.verbs.includes('get');
   let lost = false;
   for (let attempt = 0, named = withName(desired); ; attempt++) {
-    const live: KubeObject | undefined = readable || lost ? await read(api, named) : undefined;
+    const known = attempt === 0 ? options.known : undefined;
+    const live: KubeObject | undefined = readable || lost ? await read(api, named, known) : undefined;
     try {
       const outcome = live ? await updateExisting(api, live, named, options) : await create(api, named, options);
       noteWritten(api.cluster, outcome.after);
@@ -78,7 +84,8 @@ async function create(
 }
 
 /** OpenShift answers 403 for a project that does not exist, to all but administrators. */
-function read(api: Api, { kind, metadata }: KubeObject): Promise<KubeObject | undefined> {
+function read(api: Api, { kind, metadata }: KubeObject, known: Known | undefined): Promise<KubeObject | undefined> {
+  if (known?.has(metadata.name)) return Promise.resolve(known.get(metadata.name));
   return api.get(metadata).catch((error: unknown) => {
     if (kind !== 'Project' || !hasStatus(error, 403)) throw error;
     return undefined;
