@@ -26,7 +26,7 @@ export async function runItem(
   const { task, host, batch } = assignment;
   const { run } = batch;
   const { keywords, when } = task.scope;
-  const started = performance.now();
+  const started = process.uptime();
   const templarWith = (...locals: Dict[]): Templar =>
     run.variables.templar(batch.subject(task.scope, host), variables.with(...locals));
   const templar = templarWith();
@@ -37,7 +37,7 @@ export async function runItem(
     templar,
     noLog,
     delegate,
-    seconds: (performance.now() - started) / 1000,
+    seconds: process.uptime() - started,
     ...outcome,
   });
   await breathe();

@@ -24,7 +24,7 @@ export async function runLoop(assignment: Assignment): Promise<Outcome> {
   const key = loopKeyOf(task);
   if (key === undefined) return runItem(assignment, variables, pending);
   const templar = store.templar(subject, variables);
-  const started = performance.now();
+  const started = process.uptime();
   try {
     let items: Value[];
     try {
@@ -37,7 +37,7 @@ export async function runLoop(assignment: Assignment): Promise<Outcome> {
       throw error;
     }
     const outcomes = await runItems(items, assignment, variables, pending, templar);
-    const seconds = (performance.now() - started) / 1000;
+    const seconds = process.uptime() - started;
     return {
       result: summarize(outcomes),
       templar: outcomes.at(-1)?.templar ?? templar,
