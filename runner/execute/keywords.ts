@@ -32,14 +32,16 @@ function typed<Type>(
   expected: string,
   convert: (value: Value) => Type | undefined,
 ): (keyword: Keyword | undefined, templar: Templar) => Promise<Type | undefined> {
-  return async (keyword, templar) => {
+  const render = async (keyword: Keyword, templar: Templar): Promise<Type | undefined> => {
     let value: Value | undefined;
-    for (let level = keyword; level && value === undefined; level = level.outer)
+    for (let level: Keyword | undefined = keyword; level && value === undefined; level = level.outer)
       value = await templar.render(level.value);
     if (value === undefined || value === null) return undefined;
     const converted = convert(value);
     if (converted === undefined)
-      throw new InputError(`this keyword must be ${expected}, got ${typeName(value)}`, keyword?.place);
+      throw new InputError(`this keyword must be ${expected}, got ${typeName(value)}`, keyword.place);
     return converted;
   };
+  const absent = Promise.resolve(undefined);
+  return (keyword, templar) => (keyword ? render(keyword, templar) : absent);
 }

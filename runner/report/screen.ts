@@ -14,6 +14,7 @@ const COLOURS = {
 export type Colour = keyof typeof COLOURS;
 
 const LIVE_AFTER_MS = 2000;
+const CONTROL = /[^\t\n\r -~\u00a0-\uffff]/g;
 
 /** Standard output and error, with colour and, on a terminal, one live line at the bottom. */
 export class Screen {
@@ -34,7 +35,7 @@ export class Screen {
 
   /** Control characters in a task's name or a cluster's message are shown, not obeyed. */
   print(text: string, colour?: Colour, stream: NodeJS.WriteStream = process.stdout): void {
-    this.write(this.paint(text.replace(/[^\P{Cc}\t\n\r]/gu, '\ufffd'), colour), stream);
+    this.write(this.paint(text.replace(CONTROL, '\ufffd'), colour), stream);
   }
 
   write(painted: string, stream: NodeJS.WriteStream = process.stdout): void {

@@ -86,7 +86,7 @@ function serverUrl(written: string | undefined): string {
     );
   }
   const text = written.includes('://') ? written : `https://${written}`;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol)) throw new InputError("The API server's address is not an http(s) URL");
   return url.origin + url.pathname.replace(/\/+$/, '');
 }

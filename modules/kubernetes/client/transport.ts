@@ -52,7 +52,7 @@ export class Transport {
     const basic = login.username && basicAuthorization(`${login.username}:${login.password ?? ''}`);
     const authorization = credential.token ? `Bearer ${credential.token}` : basic;
     const headers = { 'User-Agent': 'playshift', ...impersonation, ...(authorization && { authorization }) };
-    return { ...(await channel), headers };
+    return Object.assign({ headers }, await channel);
   }
 
   /** One try. It resolves once the headers have come. */
@@ -60,14 +60,17 @@ export class Transport {
     const { protocol, port, pathname } = this.url;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const request = (protocol === 'https:' ? https : http).request({
-        ...options,
-        host: bareHost(this.url),
-        port,
-        method,
-        path: pathname === '/' ? path : pathname + path,
-        headers: { ...options.headers, ...headers, ...(body && { 'Content-Length': Buffer.byteLength(body) }) },
-      });
+      const length = body ? { 'Content-Length': Buffer.byteLength(body) } : {};
+      // On Node 20, a spread with keys after it costs many times what `Object.assign` does.
+      const request = (protocol === 'https:' ? https : http).request(
+        Object.assign({}, options, {
+          host: bareHost(this.url),
+          port,
+          method,
+          path: pathname === '/' ? path : pathname + path,
+          headers: Object.assign({}, options.headers, headers, length),
+        }),
+      );
       let response: IncomingMessage | undefined;
       const stop = (error: Error): void => {
         (response ?? request).destroy(error);

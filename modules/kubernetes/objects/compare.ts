@@ -34,8 +34,8 @@ export function mergePatchBetween(before: JsonObject, after: JsonObject): JsonOb
   );
 }
 
-export function keysOf(...objects: JsonObject[]): string[] {
-  return [...new Set(objects.flatMap(Object.keys))];
+export function keysOf(first: JsonObject, second: JsonObject): string[] {
+  return Object.keys(first).concat(Object.keys(second).filter((key) => !Object.hasOwn(first, key)));
 }
 
 export function without(object: JsonObject, keys: readonly string[]): JsonObject {

@@ -46,13 +46,15 @@ export function below(position: Position, key: string): Position {
  */
 export function mergeObject(live: JsonObject, desired: JsonObject, position: Position, last?: JsonObject): JsonObject {
   const entries = keysOf(live, desired).map((key): [string, Json | undefined] => {
-    const [stored, wanted, previous] = [own(live, key), own(desired, key), own(last, key)];
+    const stored = own(live, key);
+    const wanted = own(desired, key);
+    const previous = own(last, key);
     if (wanted !== undefined) return [key, mergeValue(stored, wanted, below(position, key), previous)];
     if (previous === undefined || previous === null) return [key, stored];
     const inner = below(position, key);
     return [key, SHARED_MAP.test(inner.path) ? mergeValue(stored, {}, inner, previous) : undefined];
   });
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  return Object.fromEntries(entries.filter((entry) => entry[1] !== undefined));
 }
 
 export function mergeValue(live: Json | undefined, desired: Json, position: Position, last?: Json): Json | undefined {

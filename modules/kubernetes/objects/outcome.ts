@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import type { ResourceType } from '../client/discovery.ts';
 import { type KubeObject, own } from '../client/object.ts';
-import { keysOf, same, without } from './compare.ts';
+import { same, without } from './compare.ts';
 import { BOOKKEEPING } from './content.ts';
 import { hideFields } from './hidden-fields.ts';
 import { maskChange } from './mask.ts';
@@ -44,7 +44,7 @@ function shown(object: KubeObject): JsonObject {
 
 function differing(side: JsonObject, other: JsonObject): JsonObject {
   return Object.fromEntries(
-    keysOf(side).flatMap((key): [string, Json][] => {
+    Object.keys(side).flatMap((key): [string, Json][] => {
       const [mine, theirs] = [own(side, key), own(other, key)];
       if (mine === undefined || same(mine, theirs)) return [];
       if (Array.isArray(mine) && Array.isArray(theirs)) return [[key, differingItems(mine, theirs)]];

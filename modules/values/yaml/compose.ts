@@ -69,7 +69,8 @@ export class Composer {
 
   private node(event: NodeEvent, depth: number, verbatim: boolean): Value {
     if (event.type === EVENT_ID.ALIAS) return this.alias(event, depth);
-    const [sizeBefore, deepestBefore] = [this.size++, this.deepest];
+    const sizeBefore = this.size++;
+    const deepestBefore = this.deepest;
     this.deepest = depth;
     const tag = event.tagStart < 0 ? '' : shortTag(this.source.text.slice(event.tagStart, event.tagEnd));
     const unsafe = verbatim || tag === '!unsafe';

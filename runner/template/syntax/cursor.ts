@@ -18,13 +18,12 @@ export class Cursor {
   readonly names: string[] = [];
   /** Every name after a dot. */
   readonly attributes = new Set<string>();
+  token: Token;
   private index = 0;
   private depth = 0;
 
-  constructor(private readonly tokens: readonly Token[]) {}
-
-  get token(): Token {
-    return this.peek(0);
+  constructor(private readonly tokens: readonly Token[]) {
+    this.token = this.peek(0);
   }
 
   peek(ahead: number): Token {
@@ -34,23 +33,25 @@ export class Cursor {
   next(): Token {
     const { token } = this;
     this.index++;
+    this.token = this.peek(0);
     return token;
   }
 
   /** Whether a token is this word or symbol. */
   at(text: string, ahead = 0): boolean {
-    const token = this.peek(ahead);
+    const token = ahead === 0 ? this.token : this.peek(ahead);
     return token.text === text && (token.kind === 'name' || token.kind === 'symbol');
   }
 
   take(text: string): boolean {
     const found = this.at(text);
-    if (found) this.index++;
+    if (found) this.next();
     return found;
   }
 
   takeOneOf<Text extends string>(texts: readonly Text[]): Text | undefined {
-    return texts.find((text) => this.take(text));
+    const written: readonly string[] = texts;
+    return written.includes(this.token.text) ? texts.find((text) => this.take(text)) : undefined;
   }
 
   expect(text: string): void {

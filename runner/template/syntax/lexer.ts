@@ -21,6 +21,7 @@ export function lexExpression(text: string): Token[] {
 }
 
 export function numberValue(text: string): Value {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
   const digits = text.replaceAll('_', '');
   return /^\d+[.e]/i.test(digits) ? new Float(Number(digits)) : narrowInt(BigInt(digits));
 }
@@ -149,9 +150,11 @@ class Lexer {
   }
 
   private take(pattern: RegExp): string | undefined {
-    const text = this.seek(pattern)?.[0];
-    this.offset += text?.length ?? 0;
-    return text;
+    const start = this.offset;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.text)) return undefined;
+    this.offset = pattern.lastIndex;
+    return this.text.slice(start, this.offset);
   }
 
   private finish(): Token[] {
