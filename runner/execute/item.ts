@@ -40,15 +40,16 @@ export async function runItem(
     seconds: process.uptime() - started,
     ...outcome,
   });
-  await breathe();
+  // Each `await` has a cost, so a task pays only for the keywords that it has.
+  if (Date.now() - lastBreath >= BREATH_MS) await breathe();
   try {
     // A broken `no_log` is an error only for a task that is to run.
-    const hides = renderBoolean(keywords.get('no_log'), templar);
-    noLog = (await hides.catch(() => true)) ?? run.settings.noLog;
-    const unmet = await firstFalse(when, templar);
+    const hides = keywords.has('no_log') ? renderBoolean(keywords.get('no_log'), templar) : undefined;
+    if (hides) noLog = (await hides.catch(() => true)) ?? run.settings.noLog;
+    const unmet = when.length > 0 && (await firstFalse(when, templar));
     if (unmet) return finish({ result: skipFor(unmet) });
-    await hides;
-    delegate = (await renderText(keywords.get('delegate_to'), templar)) || undefined;
+    if (hides) await hides;
+    if (keywords.has('delegate_to')) delegate = (await renderText(keywords.get('delegate_to'), templar)) || undefined;
     const target =
       delegate === undefined ? templar : await run.variables.templarFor(batch.subject(task.scope, delegate));
     const chosen = task.action === TEMPLATED_ACTION ? await chooseAction(task, templar, batch.loader) : task;
@@ -67,11 +68,11 @@ export async function runItem(
   }
 }
 
+const BREATH_MS = 50;
 let lastBreath = 0;
 
 /** Tasks that wait for nothing would keep Ctrl-C and the output waiting until the last of them. */
 async function breathe(): Promise<void> {
-  if (Date.now() - lastBreath < 50) return;
   await setImmediate();
   lastBreath = Date.now();
 }
