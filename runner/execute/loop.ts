@@ -10,32 +10,20 @@ import { UndefinedError } from '../template/undefined.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
 import { variableNameProblem } from '../variables/names.ts';
 import type { Assignment } from './assignment.ts';
-import type { Batch } from './batch.ts';
 import { failureOf, runItem, skipFor } from './item.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { eventFor, isSet, type Outcome } from './outcome.ts';
 
-/** What a task sees on one host. */
-interface Outlook {
-  readonly variables: LayeredVariables;
-  readonly templar: Templar;
-  /** Facts set by earlier items of its loop. */
-  readonly pending: Dict;
-}
-
-export async function outlookOf(task: Task, host: string, batch: Batch): Promise<Outlook> {
+/** Runs a task on one host: once, or for each item of its loop. */
+export async function runLoop(assignment: Assignment): Promise<Outcome> {
+  const { task, host, batch } = assignment;
   const store = batch.run.variables;
   const pending: Dict = new Map();
   const subject = batch.subject(task.scope, host, pending);
   const variables = await store.variablesFor(subject);
-  return { variables, templar: store.templar(subject, variables), pending };
-}
-
-/** Runs a task on one host: once, or for each item of its loop. */
-export async function runLoop(assignment: Assignment, { variables, templar, pending }: Outlook): Promise<Outcome> {
-  const { task, batch } = assignment;
   const key = loopKeyOf(task);
   if (key === undefined) return runItem(assignment, variables, pending);
+  const templar = store.templar(subject, variables);
   const started = process.uptime();
   try {
     let items: Value[];

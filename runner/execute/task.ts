@@ -6,7 +6,7 @@ import { stopsEveryHost } from './fatal.ts';
 import type { Frame } from './frame.ts';
 import { loadIncludes, runIncludes } from './includes.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
-import { outlookOf, runLoop } from './loop.ts';
+import { runLoop } from './loop.ts';
 import { displayName, titleOf } from './names.ts';
 import type { Outcome } from './outcome.ts';
 import { inParallel } from './pool.ts';
@@ -18,10 +18,9 @@ const ONCE_FOR_ALL = new Set(['add_host', 'pause']);
 /** Runs a task on some hosts, and whatever it includes. Gives the hosts that failed. */
 export async function runTask(task: Task, hosts: readonly string[], frame: Frame): Promise<Iterable<string>> {
   const { batch } = frame;
-  const { settings, lost } = batch.run;
+  const { settings, variables, lost } = batch.run;
   const { keywords } = task.scope;
-  const first = await outlookOf(task, hosts[0] ?? '', batch);
-  const { templar } = first;
+  const templar = await variables.templarFor(batch.subject(task.scope, hosts[0] ?? ''));
   const info = await announce(task, templar, batch);
   const once = ONCE_FOR_ALL.has(task.action.name) || (await renderBoolean(keywords.get('run_once'), templar));
   const throttle = (await renderNumber(keywords.get('throttle'), templar)) || settings.forks;
@@ -29,8 +28,7 @@ export async function runTask(task: Task, hosts: readonly string[], frame: Frame
   const failed = new Set<string>();
   const passed = new Map<string, Outcome>();
   await inParallel(once ? hosts.slice(0, 1) : hosts, Math.min(throttle, settings.forks), async (host) => {
-    const outlook = host === hosts[0] ? first : await outlookOf(task, host, batch);
-    const outcome = await runLoop({ task, info, host, batch }, outlook);
+    const outcome = await runLoop({ task, info, host, batch });
     const verdict = await record(outcome, { task, info, host, batch }, once ? hosts : [host], frame);
     if (verdict === 'failed') failed.add(host);
     else if (verdict === 'passed') passed.set(host, outcome);

@@ -238,3 +238,18 @@ describe('become', () => {
     expect(all).not.toContain('hush');
   });
 });
+
+test.each([true, false])('any_errors_fatal of %s ignores a fact that the failed task would have set', async (fatal) => {
+  const tasks = [
+    {
+      set_fact: { fatal: !fatal },
+      when: "inventory_hostname == 'a'",
+      failed_when: true,
+      any_errors_fatal: '{{ fatal }}',
+    },
+    { debug: { msg: 'went on' } },
+  ];
+  const play = { hosts: 'all', connection: 'local', gather_facts: false, vars: { fatal }, tasks };
+  const { stdout, exitCode } = await run({ 'main.yml': JSON.stringify([play]) }, '-i', 'a,b');
+  expect([exitCode, stdout.includes('"msg": "went on"')]).toEqual([2, !fatal]);
+});
