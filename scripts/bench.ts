@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { findOnPath } from '../modules/sdk/process/find-program.ts';
 import { chartOf } from './bench/chart.ts';
 import { startDelayProxy } from './bench/delay.ts';
 import { measure } from './bench/measure.ts';
 import { HEADER, rowsOf } from './bench/report.ts';
-import type { Measured } from './bench/workload.ts';
-import { workloads } from './bench/workloads.ts';
+import type { Measured, Workload } from './bench/workload.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,7 +28,13 @@ process.env.KUBECACHEDIR = join(root, 'kubectl-cache');
 const delayed = join(root, 'delayed-kubeconfig');
 await startDelayProxy(kubeconfig, delayed, 30);
 
-const all = workloads(delayed);
+const all: Workload[] = [];
+for (const file of readdirSync('scripts/bench/workloads')) {
+  const group: { workloads(delayed: string): Workload[] } = await import(
+    `./bench/workloads/${basename(file, '.ts')}.ts`
+  );
+  all.push(...group.workloads(delayed));
+}
 const unknown = positionals.find((name) => !all.some(({ id }) => id === name));
 if (unknown) stop(`There is no workload '${unknown}'. There are: ${all.map(({ id }) => id).join(', ')}`);
 console.log([`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`, '', ...HEADER].join('\n'));

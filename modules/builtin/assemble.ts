@@ -6,7 +6,7 @@ import { statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { compileRegex } from '../values/regex/index.ts';
 import { placeFile } from './copying/place.ts';
-import { type Entry, listSource, receive } from './copying/upload.ts';
+import { listSource, receive, type SourceItem } from './copying/upload.ts';
 
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '\\': '\\' };
 
@@ -40,7 +40,7 @@ export default defineModule(spec, async (args, context) => {
   return { ...placed, src, md5sum: md5sum(content), msg: 'OK', ...describePath(placed.dest, context.env) };
 });
 
-function listFolder(src: string, cwd: string): Entry[] {
+function listFolder(src: string, cwd: string): SourceItem[] {
   const status = statusOf(under(cwd, src), true);
   if (!status?.isDirectory())
     throw new ModuleFailure(`Source (${src}) ${status ? 'is not a directory' : 'does not exist'}`);

@@ -11,7 +11,7 @@ import { str } from '../values/text.ts';
 import { isDict } from '../values/value.ts';
 import { type Placed, placeFile } from './copying/place.ts';
 import { copyTree } from './copying/tree.ts';
-import { type Entry, type FileEntry, listSource, receive } from './copying/upload.ts';
+import { type FileEntry, listSource, receive, type SourceItem } from './copying/upload.ts';
 import { makeFolders } from './paths/folder.ts';
 
 export default defineModule(spec, (args, context) => {
@@ -56,7 +56,7 @@ async function copyFile(file: FileEntry, dest: string, args: Arguments, context:
 }
 
 async function copyFolder(
-  entries: readonly Entry[],
+  entries: readonly SourceItem[],
   dest: string,
   args: Arguments,
   context: ModuleContext,

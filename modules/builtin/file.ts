@@ -4,7 +4,7 @@ import { findAccount } from '../sdk/files/accounts.ts';
 import { describePath, stateOf } from '../sdk/files/describe.ts';
 import { realPath, statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
-import { messageOf } from '../values/place.ts';
+import { messageOf } from '../values/errors.ts';
 import { descendants, makeFolders } from './paths/folder.ts';
 import { ensureHardLink, ensureSymbolicLink } from './paths/link.ts';
 import { applyAttributes, type PathTask } from './paths/task.ts';

@@ -3,7 +3,7 @@ import { spec } from '#generated/specs/find.js';
 import { digest } from '../sdk/files/digest.ts';
 import { canAccess, realPath, under } from '../sdk/files/status.ts';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
-import { messageOf } from '../values/place.ts';
+import { messageOf } from '../values/errors.ts';
 import { criteriaOf } from './paths/criteria.ts';
 import { statusFacts } from './paths/facts.ts';
 

@@ -1,6 +1,6 @@
 import { spec } from '#generated/specs/replace.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
-import { messageOf } from '../values/place.ts';
+import { messageOf } from '../values/errors.ts';
 import { compileRegex, type Pattern } from '../values/regex/index.ts';
 import type { Edit } from './editing/document.ts';
 import { EditedFile } from './editing/edit-file.ts';

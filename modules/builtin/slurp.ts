@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { spec } from '#generated/specs/slurp.js';
 import { errorCode, under } from '../sdk/files/status.ts';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
-import { messageOf } from '../values/place.ts';
+import { messageOf } from '../values/errors.ts';
 
 const REFUSALS: Readonly<Record<string, string>> = {
   ENOENT: 'File not found',

@@ -7,7 +7,7 @@ import { readChunks } from '../sdk/files/replace.ts';
 import { canAccess, realPath, statusOf, under } from '../sdk/files/status.ts';
 import { withTemporaryFolder } from '../sdk/files/temporary.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import type { Archive, Unpacking } from './archives/archive.ts';
 import { openTar } from './archives/tar.ts';
 import { openZip } from './archives/zip.ts';

@@ -5,7 +5,7 @@ import { describePath } from '../sdk/files/describe.ts';
 import { canAccess, statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, type ModuleContext, ModuleFailure } from '../sdk/module.ts';
 import { secondsSince } from '../values/clock.ts';
-import { messageOf } from '../values/place.ts';
+import { messageOf } from '../values/errors.ts';
 import { compileRegex, Match, type Pattern } from '../values/regex/index.ts';
 import { probePort } from './waiting/port.ts';
 

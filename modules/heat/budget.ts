@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { isDict, type Value } from '../values/value.ts';
 
 /** How much one evaluation may build, in characters. Every value counts as `VALUE_SIZE` more. */

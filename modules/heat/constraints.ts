@@ -1,5 +1,5 @@
 import { equals, numericValue } from '../values/equality.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { compileRegex } from '../values/regex/index.ts';
 import { repr, str } from '../values/text.ts';
 import { type Dict, isDict, type Value } from '../values/value.ts';

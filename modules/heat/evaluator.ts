@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { repr, str } from '../values/text.ts';
 import { type Dict, isDict, MAX_NESTING, PythonObject, typeName, type Value } from '../values/value.ts';
 import { Budget, VALUE_SIZE } from './budget.ts';

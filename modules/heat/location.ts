@@ -1,4 +1,4 @@
-import { describeError, InputError } from '../values/place.ts';
+import { describeError, InputError } from '../values/errors.ts';
 
 /** An error that already names its path in the template. */
 class LocatedError extends InputError {}

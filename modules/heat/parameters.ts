@@ -1,8 +1,8 @@
 import { didYouMean } from '../sdk/suggest.ts';
 import { readBoolean } from '../values/boolean.ts';
+import { InputError } from '../values/errors.ts';
 import { dumpJson } from '../values/json-dump.ts';
 import { parseValue } from '../values/json-parse.ts';
-import { InputError } from '../values/place.ts';
 import { repr, str } from '../values/text.ts';
 import { type Dict, isDict, isTruthy, type Value } from '../values/value.ts';
 import { readConstraint } from './constraints.ts';

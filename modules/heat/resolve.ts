@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { str } from '../values/text.ts';
 import type { Dict, Value } from '../values/value.ts';
 import { loadYaml } from '../values/yaml/load.ts';

@@ -1,5 +1,5 @@
 import { didYouMean } from '../sdk/suggest.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { str } from '../values/text.ts';
 import { type Dict, Float, isDict, isInt, narrowInt, typeName, type Value } from '../values/value.ts';
 

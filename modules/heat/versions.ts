@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { str } from '../values/text.ts';
 import type { Value } from '../values/value.ts';
 

@@ -1,11 +1,11 @@
 import { spec } from '#generated/specs/k8s.js';
 import { defineModule } from '../sdk/module.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { connect } from './client/cluster.ts';
-import { loadDefinitions } from './manage/definitions.ts';
-import { manageObjects } from './manage/objects.ts';
-import { selectAll } from './manage/remove.ts';
-import { validateDefinitions } from './manage/validate.ts';
+import { loadDefinitions } from './task/definitions.ts';
+import { manageObjects } from './task/objects.ts';
+import { selectAll } from './task/remove.ts';
+import { validateDefinitions } from './task/validate.ts';
 
 export default defineModule(spec, async (args, context) => {
   if (args.template !== undefined) {

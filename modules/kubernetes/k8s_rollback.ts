@@ -1,7 +1,7 @@
 import { spec } from '#generated/specs/k8s_rollback.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
+import { messageOf } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';
-import { messageOf } from '../values/place.ts';
 import { type Api, connect } from './client/cluster.ts';
 import { type KubeObject, valueAt } from './client/object.ts';
 import { diffOf } from './objects/outcome.ts';

@@ -1,15 +1,15 @@
 import { type Arguments, spec } from '#generated/specs/k8s_scale.js';
 import { defineModule, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
-import { InputError, messageOf } from '../values/place.ts';
+import { InputError, messageOf } from '../values/errors.ts';
 import { type Api, connect } from './client/cluster.ts';
 import type { KubeObject } from './client/object.ts';
-import { loadDefinitions } from './manage/definitions.ts';
 import { hideFields } from './objects/hidden-fields.ts';
 import { diffOf } from './objects/outcome.ts';
 import { replicasReady } from './objects/readiness.ts';
 import { scaleObject } from './objects/scale.ts';
 import { WaitFailure } from './objects/wait.ts';
 import { settle } from './objects/wait-arguments.ts';
+import { loadDefinitions } from './task/definitions.ts';
 
 export default defineModule(spec, async (args, context) => {
   const cluster = connect(args, context);

@@ -2,8 +2,8 @@ import { spec } from '#generated/specs/k8s_service.js';
 import { defineModule } from '../sdk/module.ts';
 import { connect } from './client/cluster.ts';
 import { objectAt } from './client/object.ts';
-import { loadDefinitions } from './manage/definitions.ts';
-import { manageObjects } from './manage/objects.ts';
+import { loadDefinitions } from './task/definitions.ts';
+import { manageObjects } from './task/objects.ts';
 
 export default defineModule(spec, async (args, context) => {
   const { name, namespace, type, ports, selector } = args;

@@ -1,7 +1,7 @@
 import { type Arguments, spec } from '#generated/specs/k8s_status.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
+import { InputError } from '../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
-import { InputError } from '../values/place.ts';
 import { connect } from './client/cluster.ts';
 import { objectAt, objectsAt, own } from './client/object.ts';
 import { keysOf, same } from './objects/compare.ts';

@@ -3,7 +3,7 @@ import { type KubeObject, objectAt } from '../kubernetes/client/object.ts';
 import { drain } from '../kubernetes/pods/drain.ts';
 import { planDrain } from '../kubernetes/pods/drain-plan.ts';
 import { ModuleFailure } from '../sdk/module.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { narrows, Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';
 import { attempt, CommandFailure } from './client/reply.ts';

@@ -5,8 +5,8 @@ import { withMetadata, writableContent } from '../kubernetes/objects/content.ts'
 import { definitionsIn, readManifest } from '../kubernetes/objects/load.ts';
 import type { Stored } from '../kubernetes/objects/outcome.ts';
 import { patchTo, updateObject } from '../kubernetes/objects/update.ts';
+import { InputError } from '../values/errors.ts';
 import { toValue } from '../values/json.ts';
-import { InputError } from '../values/place.ts';
 import { Editor } from '../yedit/editor.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule, type Oc } from './client/oc.ts';

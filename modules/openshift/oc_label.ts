@@ -1,6 +1,6 @@
 import { spec } from '#generated/specs/oc_label.js';
 import type { KubeObject } from '../kubernetes/client/object.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { narrows, Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';
 import { done } from './client/reply.ts';

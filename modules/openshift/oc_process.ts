@@ -1,7 +1,7 @@
 import { type Arguments, spec } from '#generated/specs/oc_process.js';
 import { definitionsIn, parseManifest } from '../kubernetes/objects/load.ts';
+import { InputError } from '../values/errors.ts';
 import { isJsonObject, type JsonObject } from '../values/json.ts';
-import { InputError } from '../values/place.ts';
 import { str } from '../values/text.ts';
 import { textOf } from './client/inputs.ts';
 import { type Found, Objects } from './client/objects.ts';

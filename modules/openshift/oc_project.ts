@@ -1,6 +1,6 @@
 import { type Arguments, spec } from '#generated/specs/oc_project.js';
 import type { KubeObject } from '../kubernetes/client/object.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { manage, unwrapped } from './client/manage.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';

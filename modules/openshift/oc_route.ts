@@ -1,8 +1,8 @@
 import { type Arguments, spec } from '#generated/specs/oc_route.js';
 import type { KubeObject } from '../kubernetes/client/object.ts';
 import type { ModuleContext } from '../sdk/module.ts';
+import { InputError } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';
-import { InputError } from '../values/place.ts';
 import { readInput, textsOf } from './client/inputs.ts';
 import { manage } from './client/manage.ts';
 import { Objects } from './client/objects.ts';

@@ -1,7 +1,7 @@
 import { spec } from '#generated/specs/oc_scale.js';
 import { numberAt } from '../kubernetes/client/object.ts';
 import { scaleObject } from '../kubernetes/objects/scale.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';
 import { attempt } from './client/reply.ts';

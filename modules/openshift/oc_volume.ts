@@ -1,7 +1,7 @@
 import { type Arguments, spec } from '#generated/specs/oc_volume.js';
 import { type KubeObject, objectAt, objectsAt } from '../kubernetes/client/object.ts';
+import { InputError } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';
-import { InputError } from '../values/place.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';
 import { done } from './client/reply.ts';

@@ -1,5 +1,5 @@
+import { InputError } from '../values/errors.ts';
 import { toJson, toValue } from '../values/json.ts';
-import { InputError } from '../values/place.ts';
 import { str } from '../values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../values/value.ts';
 import { COERCIONS } from './coerce.ts';

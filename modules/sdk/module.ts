@@ -1,9 +1,19 @@
 import type { JsonObject } from '../values/json.ts';
+import type { Place } from '../values/place.ts';
 import type { ModuleSchema, ModuleSpec } from './schema.ts';
 import type { Session } from './session.ts';
 import { validateArguments } from './validate.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The task that a call belongs to. */
+export interface Origin {
+  /** As the playbook has it, before any template in it is rendered. */
+  readonly name: string;
+  readonly place: Place | undefined;
+  readonly host: string;
+  readonly noLog: boolean;
+}
 
 /** The circumstances of one call. A module reads these, never `process.env` or `process.cwd()`. */
 export interface ModuleCall {
@@ -16,6 +26,8 @@ export interface ModuleCall {
   /** Aborted on Ctrl-C and when the task's `timeout` passes. */
   readonly signal: AbortSignal;
   readonly session: Session;
+  /** Nothing outside the runner. */
+  readonly origin?: Origin | undefined;
   /** Says what a long wait is waiting for. */
   readonly progress?: ((text: string) => void) | undefined;
 }

@@ -1,5 +1,6 @@
+import { InputError } from '../values/errors.ts';
 import { parseValue } from '../values/json-parse.ts';
-import { InputError, type Source } from '../values/place.ts';
+import type { Source } from '../values/place.ts';
 import { str } from '../values/text.ts';
 import { type Dict, isDict, typeName } from '../values/value.ts';
 import type { Module, ModuleCall } from './module.ts';

@@ -1,5 +1,5 @@
+import { describeError } from '../values/errors.ts';
 import { toDict, toValue } from '../values/json.ts';
-import { describeError } from '../values/place.ts';
 import type { Dict } from '../values/value.ts';
 import { coerceArguments } from './arguments.ts';
 import { type Module, type ModuleCall, type ModuleContext, ModuleFailure, type ModuleResult } from './module.ts';

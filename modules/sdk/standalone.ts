@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
+import { describeError } from '../values/errors.ts';
 import { dumpJson } from '../values/json-dump.ts';
-import { describeError } from '../values/place.ts';
 import { type Dict, dictOf, isDict } from '../values/value.ts';
 import type { Module } from './module.ts';
 import { readSource } from './paths.ts';

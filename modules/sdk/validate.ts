@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import type { ModuleSpec, ValidationError } from './schema.ts';
 import { didYouMean } from './suggest.ts';
 

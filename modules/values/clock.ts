@@ -1,5 +1,5 @@
 import { type CalendarDate, type DateFields, DateTime, type DateTimeFields } from './datetime.ts';
-import { InputError } from './place.ts';
+import { InputError } from './errors.ts';
 
 const DAY = 86_400_000;
 

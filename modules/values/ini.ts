@@ -1,4 +1,5 @@
-import { InputError, messageOf, type Source } from './place.ts';
+import { InputError, messageOf } from './errors.ts';
+import type { Source } from './place.ts';
 import type { Dict } from './value.ts';
 
 /** A key without a value has `null`. */

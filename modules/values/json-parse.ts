@@ -1,5 +1,6 @@
+import { InputError } from './errors.ts';
 import { type Json, toJson } from './json.ts';
-import { InputError, type Source } from './place.ts';
+import type { Source } from './place.ts';
 import { type Dict, Float, MAX_NESTING, narrowInt, type Value } from './value.ts';
 
 /** Python's `json.loads`: key order, `1.0` and integers of any size survive, which `JSON.parse` loses. */

@@ -9,16 +9,6 @@ export interface Place {
   readonly offset: number;
 }
 
-/** A mistake in a user's input. `message` is the cause alone; whoever reports it adds the place. */
-export class InputError extends Error {
-  constructor(
-    message: string,
-    public place?: Place,
-  ) {
-    super(message);
-  }
-}
-
 const lineStarts = new WeakMap<Source, number[]>();
 
 /** Both count from 1. */
@@ -41,15 +31,4 @@ export function lineAndColumn({ source, offset }: Place): { line: number; column
 export function describePlace(place: Place): string {
   const { line, column } = lineAndColumn(place);
   return `${place.source.name}:${line}:${column}`;
-}
-
-/** The message of anything thrown. */
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** The message, after its place if it has one. It never quotes the source, which may hold secrets. */
-export function describeError(error: unknown): string {
-  const place = error instanceof InputError ? error.place : undefined;
-  return place ? `${describePlace(place)}: ${messageOf(error)}` : messageOf(error);
 }

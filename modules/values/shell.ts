@@ -1,4 +1,4 @@
-import { InputError } from './place.ts';
+import { InputError } from './errors.ts';
 
 const PART = /([ \t\r\n]+)|([^ \t\r\n'"\\]+)|'([^']*)'|"([^"\\]*(?:\\[\s\S][^"\\]*)*)"|\\([\s\S])/y;
 

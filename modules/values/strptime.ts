@@ -1,6 +1,6 @@
 import { checkedTime, dayNumber, timeAt, weekday } from './clock.ts';
 import type { DateFields, DateTime } from './datetime.ts';
-import { InputError } from './place.ts';
+import { InputError } from './errors.ts';
 import { COMPOSITES, MONTHS, WEEKDAYS } from './strftime.ts';
 import { repr } from './text.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from './place.ts';
+import { InputError } from './errors.ts';
 import { PythonObject, type Value } from './value.ts';
 
 const SECOND = 1_000_000n;

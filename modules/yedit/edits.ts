@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { isDict, typeName, type Value } from '../values/value.ts';
 import { describePath, getPath, type Path, putPath, removePath } from './path.ts';
 import { same } from './same.ts';

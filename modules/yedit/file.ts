@@ -4,8 +4,8 @@ import { PERMISSION_BITS } from '../sdk/files/mode.ts';
 import { replaceFile } from '../sdk/files/replace.ts';
 import { statusOf } from '../sdk/files/status.ts';
 import type { ModuleContext, ModuleResult } from '../sdk/module.ts';
+import { InputError } from '../values/errors.ts';
 import { parseValue } from '../values/json-parse.ts';
-import { InputError } from '../values/place.ts';
 import { type Document, readDocument } from './text/document.ts';
 
 /** An edit holds the place of every value twice over, which takes far more memory than the text. */

@@ -1,4 +1,4 @@
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { isDict, MAX_NESTING, typeName, type Value } from '../values/value.ts';
 
 /** A dict's key, or a list's index, which counts from the end if negative. */

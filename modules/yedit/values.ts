@@ -1,6 +1,6 @@
 import { readBoolean } from '../values/boolean.ts';
+import { InputError } from '../values/errors.ts';
 import { parseValue } from '../values/json-parse.ts';
-import { InputError } from '../values/place.ts';
 import { str } from '../values/text.ts';
 import type { Value } from '../values/value.ts';
 import { loadYaml } from '../values/yaml/load.ts';

@@ -1,7 +1,7 @@
 import { type Arguments, spec } from '#generated/specs/yedit.js';
 import { under } from '../sdk/files/status.ts';
 import { defineModule, type ModuleResult } from '../sdk/module.ts';
-import { InputError } from '../values/place.ts';
+import { InputError } from '../values/errors.ts';
 import { str } from '../values/text.ts';
 import { type Edit, Editor } from './editor.ts';
 import { openFile, saveFile, timeSuffix } from './file.ts';

@@ -1,12 +1,6 @@
 import type { Session } from '../../modules/sdk/session.ts';
 import { didYouMean } from '../../modules/sdk/suggest.ts';
 import type { Place } from '../../modules/values/place.ts';
-import type { Bridge } from '../ansible/bridge/bridge.ts';
-import { declaredNames } from '../ansible/bridge/declared.ts';
-import { Finder, type Trail } from '../ansible/bridge/finder.ts';
-import { OwnPlugins } from '../ansible/bridge/folders.ts';
-import { INSTALL_ANSIBLE } from '../ansible/bridge/installed.ts';
-import { styleOf } from '../ansible/bridge/style.ts';
 import type { RunEvent } from '../execute/events.ts';
 import type { Collections } from '../playbook/collections.ts';
 import { PlaybookError } from '../playbook/errors.ts';
@@ -15,6 +9,12 @@ import type { Settings, Surroundings } from '../settings/settings.ts';
 import type { Filter, ForeignPlugins, Lookup, Test } from '../template/plugins.ts';
 import type { PluginKind } from '../template/registry.ts';
 import { alwaysOurs, NATIVE_ACTIONS } from './native.ts';
+import type { Bridge } from './python/bridge.ts';
+import { declaredNames } from './python/declared.ts';
+import { Finder, type Trail } from './python/finder.ts';
+import { OwnPlugins } from './python/folders.ts';
+import { INSTALL_ANSIBLE } from './python/installed.ts';
+import { styleOf } from './python/style.ts';
 import type { ActionResolver, ResolvedAction } from './resolved.ts';
 
 export interface ResolverOptions extends Surroundings {
@@ -153,13 +153,12 @@ export class Resolver implements ActionResolver, ForeignPlugins {
     return {
       ...action,
       family: 'program',
-      run: async (args, context) =>
-        (await import('../ansible/bridge/programs.ts')).runProgramModule(file, style, args, context),
+      run: async (args, context) => (await import('./python/programs.ts')).runProgramModule(file, style, args, context),
     };
   }
 
   private python(): Promise<Bridge> {
-    this.bridge ??= import('../ansible/bridge/bridge.ts').then(({ Bridge }) => new Bridge(this.finder, this.options));
+    this.bridge ??= import('./python/bridge.ts').then(({ Bridge }) => new Bridge(this.finder, this.options));
     return this.bridge;
   }
 }

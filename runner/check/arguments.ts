@@ -2,12 +2,13 @@ import { argumentNames, coerceArguments } from '../../modules/sdk/arguments.ts';
 import { exclusionProblems, requirementProblems } from '../../modules/sdk/rules.ts';
 import type { ArgumentSchema } from '../../modules/sdk/schema.ts';
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { messageOf, type Place } from '../../modules/values/place.ts';
+import { messageOf } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict, type Value } from '../../modules/values/value.ts';
 import { placeOf, placeOfKey, placeOfValue } from '../../modules/values/yaml/places.ts';
 import type { Problem } from '../execute/events.ts';
-import { Deferred, TemplateText } from '../template/text.ts';
+import { Deferred, TemplateText } from '../template/authored.ts';
 
 /** Whether a value is known only when the task runs. */
 export function isDynamic(value: Value): boolean {

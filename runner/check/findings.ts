@@ -1,4 +1,5 @@
-import { describePlace, InputError, messageOf, type Place } from '../../modules/values/place.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
+import { describePlace, type Place } from '../../modules/values/place.ts';
 
 export type Severity = 'error' | 'warning';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { isFile, isFolder } from '../playbook/paths.ts';
 
 /** A playbook or list of tasks, or one task file of a role. */

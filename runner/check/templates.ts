@@ -1,11 +1,12 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { isDict, type Value } from '../../modules/values/value.ts';
 import type { ActionResolver } from '../actions/resolved.ts';
 import type { Keyword } from '../playbook/model.ts';
+import { TemplateText } from '../template/authored.ts';
 import { type PluginUse, pluginsIn } from '../template/references.ts';
 import { findPlugin, pluginNames } from '../template/registry.ts';
-import { TemplateText } from '../template/text.ts';
 import type { Findings, Severity } from './findings.ts';
 
 /** Checks templates for their syntax and for the filters, tests and lookups that they name. */

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Environment } from '../../modules/sdk/module.ts';
-import { messageOf } from '../../modules/values/place.ts';
+import { messageOf } from '../../modules/values/errors.ts';
 import { exitCodeFor, Interruption } from './interruption.ts';
 
 const NOT_RUNNABLE = 127;

@@ -1,4 +1,4 @@
-import { describeError } from '../../modules/values/place.ts';
+import { describeError } from '../../modules/values/errors.ts';
 import { dispatch } from './dispatch.ts';
 
 // A reader that leaves early, as `head` does, must not cut a run short between two changes.

@@ -3,7 +3,7 @@ import { schemas } from '#generated/schemas.js';
 import type { ModuleSchema } from '../../modules/sdk/schema.ts';
 import { type ArgumentRow, describeModule } from './describe.ts';
 import { editorSchema } from './editor-schema.ts';
-import { firstSentence } from './text.ts';
+import { firstSentence } from './terminal-page.ts';
 
 const NOTICE = '<!-- Generated from schemas/ by `npm run docs`. -->';
 

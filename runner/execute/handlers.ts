@@ -1,5 +1,6 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { handlerKey } from '../playbook/handlers.ts';
 import { asList } from '../playbook/keywords.ts';

@@ -14,6 +14,7 @@ import { becomeFor } from './become.ts';
 import { awaitedJob, startJob } from './jobs.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
 import { Launcher } from './launch.ts';
+import { titleOf } from './names.ts';
 
 /** A task made ready to call, as many times as its retries need. */
 export interface Invocation {
@@ -56,8 +57,10 @@ export async function prepareInvocation(
   const progress = noLog ? undefined : (text: string): void => run.emit({ type: 'progress', text });
   const say = noLog ? undefined : (message: string): void => run.emit({ type: 'notice', message });
 
+  const origin = { name: titleOf(task), place: task.place, host, noLog };
+
   const callWith = async (args: Dict, signal: AbortSignal): Promise<Dict> => {
-    const call = { name: task.written, checkMode, diffMode, env, cwd, signal, session, progress };
+    const call = { name: task.written, checkMode, diffMode, env, cwd, signal, session, origin, progress };
     const launcher = new Launcher(call, added ?? {}, become);
     const context: TaskContext = {
       name: task.written,
@@ -67,6 +70,7 @@ export async function prepareInvocation(
       cwd,
       signal,
       session,
+      origin,
       progress,
       task,
       host,

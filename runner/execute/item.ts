@@ -1,12 +1,12 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../../modules/values/place.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
 import { splitLines, str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
 import { chooseAction, TEMPLATED_ACTION } from '../playbook/task.ts';
+import { TemplateText } from '../template/authored.ts';
 import type { Templar } from '../template/templar.ts';
-import { TemplateText } from '../template/text.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
 import { renderArguments } from './arguments.ts';
 import type { Assignment } from './assignment.ts';

@@ -1,7 +1,7 @@
 import { COERCIONS } from '../../modules/sdk/coerce.ts';
 import { readBoolean } from '../../modules/values/boolean.ts';
 import { numericValue } from '../../modules/values/equality.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { typeName, type Value } from '../../modules/values/value.ts';
 import { asList } from '../playbook/keywords.ts';

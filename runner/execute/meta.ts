@@ -1,5 +1,5 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { dictOf } from '../../modules/values/value.ts';
 import { PlaybookError } from '../playbook/errors.ts';

@@ -1,4 +1,5 @@
 import type { Environment } from '../../modules/sdk/module.ts';
+import type { Session } from '../../modules/sdk/session.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { Prompt, Settings } from '../settings/settings.ts';
 import type { RunEvent } from './events.ts';
@@ -26,6 +27,8 @@ export interface RunOptions {
   readonly settings?: Partial<Settings> | undefined;
   /** Load the playbooks and list these, without running. With none listed, it is a syntax check. */
   readonly list?: readonly ('hosts' | 'tasks' | 'tags')[] | undefined;
+  /** The run's own session, which it closes. A caller makes it to lend connections, or to follow the change set. */
+  readonly session?: Session | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly prompt?: Prompt | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;

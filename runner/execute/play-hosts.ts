@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { readSource } from '../../modules/sdk/paths.ts';
 import { compareText } from '../../modules/values/equality.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { matchHosts } from '../inventory/patterns.ts';
 import { keywordOf } from '../playbook/keywords.ts';
 import type { Play, Task } from '../playbook/model.ts';

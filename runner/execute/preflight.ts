@@ -1,9 +1,9 @@
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import { type Play, type Task, tasksOf } from '../playbook/model.ts';
 import { isSelected } from '../playbook/tags.ts';
-import { TemplateText } from '../template/text.ts';
+import { TemplateText } from '../template/authored.ts';
 import { checkBecomeMethod } from './become.ts';
 import { remoteHostProblem } from './connection.ts';
 import type { Run } from './context.ts';

@@ -1,11 +1,11 @@
 import { readBoolean } from '../../modules/values/boolean.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import { entriesOf } from '../playbook/keywords.ts';
 import type { Play } from '../playbook/model.ts';
-import { authored } from '../template/text.ts';
+import { authored } from '../template/authored.ts';
 import type { Run } from './context.ts';
 
 const KEYS = ['name', 'prompt', 'default', 'private', 'confirm', 'encrypt', 'salt_size', 'salt', 'unsafe'];

@@ -1,6 +1,5 @@
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
-
 import type { Task } from '../playbook/model.ts';
 import type { HostState } from '../variables/host-state.ts';
 import type { Assignment } from './assignment.ts';

@@ -1,5 +1,5 @@
 import { Session } from '../../modules/sdk/session.ts';
-import { InputError, messageOf } from '../../modules/values/place.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import type { Play } from '../playbook/model.ts';
 import { findPlaybook, loadPlaybook } from '../playbook/playbook.ts';
@@ -13,7 +13,7 @@ const EXIT = { ok: 0, error: 1, failed: 2, unreachable: 4, badPlaybook: 4, inter
 
 /** Runs playbooks as `ansible-playbook` does. It reports through `onEvent`, and neither prints nor throws. */
 export async function runPlaybook(options: RunOptions): Promise<RunOutcome> {
-  const session = new Session();
+  const { session = new Session() } = options;
   let run: Run | undefined;
   let exitCode: number;
   try {

@@ -1,4 +1,5 @@
-import { InputError, messageOf, type Place, type Source } from '../../modules/values/place.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
+import type { Place, Source } from '../../modules/values/place.ts';
 import { splitShell } from '../../modules/values/shell.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { Inventory } from './inventory.ts';

@@ -1,7 +1,8 @@
 import { compareText } from '../../modules/values/equality.ts';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
-import { authored } from '../template/text.ts';
+import { authored } from '../template/authored.ts';
 
 export interface Host {
   readonly name: string;

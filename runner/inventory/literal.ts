@@ -1,7 +1,7 @@
 import { parseValue } from '../../modules/values/json-parse.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { isDict, type Value } from '../../modules/values/value.ts';
-import { authored } from '../template/text.ts';
+import { authored } from '../template/authored.ts';
 
 const TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|[A-Za-z_]\w*|-?[\d.]+(?:e[-+]?\d+)?|,\s*(?=[\]})])|#.*|[()]/gi;
 const AS_JSON: Readonly<Record<string, string>> = { True: 'true', False: 'false', None: 'null', '(': '[', ')': ']' };

@@ -1,4 +1,5 @@
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 
 /** The most hosts that one name with ranges may stand for. */
 const MAX_RANGE_HOSTS = 100_000;

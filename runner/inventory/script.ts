@@ -1,5 +1,5 @@
+import { InputError } from '../../modules/values/errors.ts';
 import { parseValue } from '../../modules/values/json-parse.ts';
-import { InputError } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, dictOf, isDict } from '../../modules/values/value.ts';
 import { asList } from '../playbook/keywords.ts';

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { InputError, messageOf, type Place, type Source } from '../../modules/values/place.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
+import type { Place, Source } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { loadYaml } from '../../modules/values/yaml/load.ts';
-import { authored } from '../template/text.ts';
+import { authored } from '../template/authored.ts';
 import { isVault } from '../vault/cipher.ts';
 import { type Keyring, VaultText } from '../vault/keyring.ts';
 import { PlaybookError } from './errors.ts';

@@ -1,7 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
 import { didYouMean } from '../../modules/sdk/suggest.ts';
 import { readBoolean } from '../../modules/values/boolean.ts';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict } from '../../modules/values/value.ts';
 import type { LoadContext } from './context.ts';

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { placeOf, placeOfValue } from '../../modules/values/yaml/places.ts';

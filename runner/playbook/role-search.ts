@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { splitFullName } from './collections.ts';
 import type { LoadContext } from './context.ts';
 import type { RoleUse, Scope } from './model.ts';

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { readBoolean } from '../../modules/values/boolean.ts';
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { repr, str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { roleArgumentCheck } from './argument-checks.ts';

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
-import { messageOf } from '../../modules/values/place.ts';
+import { messageOf } from '../../modules/values/errors.ts';
 import { type Binaries, obtainBinaries } from './binaries.ts';
 import { startControlPlane } from './control-plane.ts';
 import { type Confinement, type SandboxAddress, sandboxEnvironment } from './environment.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../modules/values/place.ts';
+import { messageOf } from '../../modules/values/errors.ts';
 
 const PATIENCE_SECONDS = 120;
 const POLL_MILLISECONDS = 50;

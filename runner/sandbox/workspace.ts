@@ -3,7 +3,7 @@ import { closeSync, mkdtempSync, openSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
-import { messageOf } from '../../modules/values/place.ts';
+import { messageOf } from '../../modules/values/errors.ts';
 
 // Both scripts wait for the end of their standard input, which comes however this process ends, SIGKILL included.
 // A program leads its own process group, which the first script then kills.

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import type { Surroundings } from './settings.ts';
 
 /** Whether a password or inventory file is to be run. Some file systems mark every file executable. */

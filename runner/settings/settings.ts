@@ -3,8 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { expandPath, readSource } from '../../modules/sdk/paths.ts';
 import { readBoolean } from '../../modules/values/boolean.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { parseIni } from '../../modules/values/ini.ts';
-import { InputError } from '../../modules/values/place.ts';
 import { SETTINGS, type SettingReader } from './table.ts';
 
 export interface Surroundings {

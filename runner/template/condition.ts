@@ -1,10 +1,11 @@
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { isTruthy, typeName, type Value } from '../../modules/values/value.ts';
+import { isAuthored, TemplateText } from './authored.ts';
 import { after, type Pending } from './evaluate/pending.ts';
 import type { TemplateSurroundings } from './plugins.ts';
 import type { Form } from './syntax/parse.ts';
-import { isAuthored, TemplateText } from './text.ts';
 
 type Evaluate = (text: string, form: Form, place: Place | undefined) => Pending<Value>;
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { expandPath } from '../../modules/sdk/paths.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import type { TemplateSurroundings } from './plugins.ts';
 
 type Search = Pick<TemplateSurroundings, 'searchPath' | 'baseDirectory' | 'env'>;

@@ -1,8 +1,9 @@
 import { localTime, timeAt } from '../../modules/values/clock.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { strftime } from '../../modules/values/strftime.ts';
 import { str } from '../../modules/values/text.ts';
 import { isTruthy, tuple, type Value } from '../../modules/values/value.ts';
+import { DeferredDict } from './authored.ts';
 import { after } from './evaluate/pending.ts';
 import { checkItemCount } from './limits.ts';
 import { callLookup } from './lookup.ts';
@@ -13,7 +14,6 @@ import { add, multiply } from './operators/arithmetic.ts';
 import { integer } from './operators/sequence.ts';
 import type { Named, TemplateSurroundings, Variables } from './plugins.ts';
 import { bind } from './signature.ts';
-import { DeferredDict } from './text.ts';
 import { OMIT, Undefined } from './undefined.ts';
 
 type Global = (surroundings: TemplateSurroundings) => Value;

@@ -1,4 +1,4 @@
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 
 /** The most items in a range, or in a list made by repeating or joining lists. */
 const MAX_ITEMS = 5_000_000;

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../modules/values/place.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
 import { repr } from '../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../modules/values/value.ts';
 import { withForced } from './evaluate/forced.ts';

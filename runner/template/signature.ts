@@ -1,5 +1,5 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import type { Value } from '../../modules/values/value.ts';
 import type { Filter, Named, PluginContext } from './plugins.ts';
 

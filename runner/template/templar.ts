@@ -1,5 +1,7 @@
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { isDict, type Value } from '../../modules/values/value.ts';
+import { TemplateText } from './authored.ts';
 import { decide } from './condition.ts';
 import { Evaluation, type Loaded } from './evaluate/evaluation.ts';
 import { NO_NAMES } from './evaluate/invoke.ts';
@@ -11,7 +13,6 @@ import { type FileOptions, fileVariables, includePath } from './file.ts';
 import { runLookup } from './lookup.ts';
 import type { Named, TemplateSurroundings } from './plugins.ts';
 import { type Form, locateString } from './syntax/parse.ts';
-import { TemplateText } from './text.ts';
 import { OMIT } from './undefined.ts';
 
 export type ExtraVariables = ReadonlyMap<Value, Value> | Readonly<Record<string, Value>>;

@@ -1,4 +1,5 @@
-import { InputError, type Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { PythonObject, typeName, type Value } from '../../modules/values/value.ts';
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { type Dict, isDict } from '../../modules/values/value.ts';
 import { type PlaybookFiles, secretSources } from '../playbook/files.ts';
-import { parseKeyValues } from '../playbook/key-value.ts';
-import { authored } from '../template/text.ts';
+import { authored } from '../template/authored.ts';
+import { parseKeyValues } from '../template/key-value.ts';
 
 /** One `-e`: `@FILE`, a JSON or YAML dictionary, or `a=1 b=2`, whose values are text. */
 export function readExtraVars(text: string, cwd: string, files: PlaybookFiles): Dict {

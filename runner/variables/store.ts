@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, type Value } from '../../modules/values/value.ts';
 import type { Inventory } from '../inventory/inventory.ts';

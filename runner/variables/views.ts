@@ -1,5 +1,5 @@
 import type { Value } from '../../modules/values/value.ts';
-import { DeferredDict } from '../template/text.ts';
+import { DeferredDict } from '../template/authored.ts';
 
 /** `hostvars`, one host of it, or `vars`: a dict whose entries are rendered only when they are read. */
 export class VariableView extends DeferredDict {

@@ -1,4 +1,4 @@
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 
 const HEADER = '$ANSIBLE_VAULT;';
 

@@ -1,5 +1,6 @@
-import { InputError, type Place } from '../../modules/values/place.ts';
-import { Deferred } from '../template/text.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
+import { Deferred } from '../template/authored.ts';
 import { decryptVault } from './cipher.ts';
 
 /** No password at hand opens a vault. */

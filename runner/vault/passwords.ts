@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { expandPath, readSource } from '../../modules/sdk/paths.ts';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { isProgram, outputOf } from '../settings/programs.ts';
 import type { Prompt, Surroundings } from '../settings/settings.ts';
 

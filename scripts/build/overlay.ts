@@ -2,8 +2,8 @@ import { cpSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { COLLECTION_FOLDER, isShipped, PLUGIN_FOLDER } from '../../runner/ansible/overlay/layout.ts';
 import { SHARED } from '../../runner/api/bundling.ts';
+import { COLLECTION_FOLDER, isShipped, PLUGIN_FOLDER } from '../../runner/overlay/layout.ts';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
@@ -16,14 +16,14 @@ export async function buildOverlay(modules: readonly ModuleSource[]): Promise<vo
     generate(),
     build({
       ...SHARED,
-      entryPoints: ['runner/ansible/overlay/resident.ts'],
+      entryPoints: ['runner/overlay/resident.ts'],
       outfile: `${PLUGINS}/plugin_utils/resident.cjs`,
       format: 'cjs',
     }),
   ]);
   for (const [path, content] of generated) writeOutput(`${OVERLAY}/${path}`, content);
-  cpSync('runner/ansible/python/overlay', `${OVERLAY}/${PLUGIN_FOLDER}`, { recursive: true, filter: isShipped });
-  cpSync('runner/ansible/python/plugins', PLUGINS, { recursive: true, filter: isShipped });
+  cpSync('runner/overlay/python/overlay', `${OVERLAY}/${PLUGIN_FOLDER}`, { recursive: true, filter: isShipped });
+  cpSync('runner/overlay/python/plugins', PLUGINS, { recursive: true, filter: isShipped });
   for (const { name, file, family } of modules) {
     if (file && family !== 'builtin') cpSync(`dist/modules/${name}`, `${PLUGINS}/modules/${name}`);
   }
@@ -32,9 +32,7 @@ export async function buildOverlay(modules: readonly ModuleSource[]): Promise<vo
 /** The generator imports `#generated`, so it cannot be part of the script that writes that. */
 async function generate(): Promise<Map<string, string>> {
   const outfile = resolve('.generated/overlay.mjs');
-  await build({ ...SHARED, entryPoints: ['runner/ansible/overlay/generate.ts'], outfile, format: 'esm' });
-  const generator: typeof import('../../runner/ansible/overlay/generate.ts') = await import(
-    pathToFileURL(outfile).href
-  );
+  await build({ ...SHARED, entryPoints: ['runner/overlay/generate.ts'], outfile, format: 'esm' });
+  const generator: typeof import('../../runner/overlay/generate.ts') = await import(pathToFileURL(outfile).href);
   return generator.generateOverlay();
 }

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { declaredNames, mayDeclare } from '../../runner/ansible/bridge/declared.ts';
+import { declaredNames, mayDeclare } from '../../runner/actions/python/declared.ts';
 import { programPath } from '../support/ansible.ts';
 import { scratch } from '../support/playshift.ts';
 import { play, project, run } from './support.ts';

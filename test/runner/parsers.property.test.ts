@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { readIniInventory } from '../../runner/inventory/ini.ts';
 import { Inventory } from '../../runner/inventory/inventory.ts';
 import { matchHosts } from '../../runner/inventory/patterns.ts';
-import { parseKeyValues } from '../../runner/playbook/key-value.ts';
+import { parseKeyValues } from '../../runner/template/key-value.ts';
 import { decryptVault, encryptVault } from '../../runner/vault/cipher.ts';
 
 const OPTIONS = { seed: 20, numRuns: 2000 };

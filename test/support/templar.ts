@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Session } from '../../modules/sdk/session.ts';
 import { loadYaml } from '../../modules/values/yaml/load.ts';
+import { authored } from '../../runner/template/authored.ts';
 import { Templar } from '../../runner/template/templar.ts';
-import { authored } from '../../runner/template/text.ts';
 
 /** An engine whose variables are a YAML text, as in a playbook, or a `Map` of values. */
 export function templarWith(vars = '', { folder = '/nonexistent', ...more } = {}) {

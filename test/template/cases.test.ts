@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chai, describe, expect, test } from 'vitest';
+import { InputError } from '../../modules/values/errors.ts';
 import { dumpJson } from '../../modules/values/json-dump.ts';
-import { InputError } from '../../modules/values/place.ts';
 import { typeName } from '../../modules/values/value.ts';
-import { authored } from '../../runner/template/text.ts';
+import { authored } from '../../runner/template/authored.ts';
 import { ROOT, scratch } from '../support/playshift.ts';
 import { templarWith } from '../support/templar.ts';
 

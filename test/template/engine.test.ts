@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeError, describePlace } from '../../modules/values/place.ts';
+import { describeError } from '../../modules/values/errors.ts';
+import { describePlace } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
+import { authored, Deferred, DeferredDict } from '../../runner/template/authored.ts';
 import { pluginsIn, pluginsInFile } from '../../runner/template/references.ts';
-import { authored, Deferred, DeferredDict } from '../../runner/template/text.ts';
 import { scratch } from '../support/playshift.ts';
 import { templarWith } from '../support/templar.ts';
 

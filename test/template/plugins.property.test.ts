@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { InputError } from '../../modules/values/errors.ts';
 import { interpolate, parseIni } from '../../modules/values/ini.ts';
-import { InputError } from '../../modules/values/place.ts';
 import { bytesOf, decodeText } from '../../runner/template/filters/arguments.ts';
 import { Address, parseAddress } from '../../runner/template/filters/network/address.ts';
 import { jsonQuery } from '../../runner/template/filters/query/search.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { toJson } from '../../modules/values/json.ts';
-import { authored } from '../../runner/template/text.ts';
+import { authored } from '../../runner/template/authored.ts';
 import { encryptVault } from '../../runner/vault/cipher.ts';
 import { playshift, scratch } from '../support/playshift.ts';
 import { templarWith } from '../support/templar.ts';

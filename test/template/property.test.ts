@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import { TemplateText } from '../../runner/template/authored.ts';
 import { filters } from '../../runner/template/filters/jinja.ts';
 import { DICT_METHODS } from '../../runner/template/methods/dict.ts';
 import { LIST_METHODS } from '../../runner/template/methods/list.ts';
 import { STRING_METHODS } from '../../runner/template/methods/string.ts';
 import { DATETIME_METHODS } from '../../runner/template/methods/time.ts';
 import { tests } from '../../runner/template/tests/jinja.ts';
-import { TemplateText } from '../../runner/template/text.ts';
 import { templarWith } from '../support/templar.ts';
 
 const RUNS = { seed: 20, numRuns: 2000 };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { describeError } from '../../modules/values/errors.ts';
 import { toJson, toValue } from '../../modules/values/json.ts';
 import { dumpJson, stringifyJson } from '../../modules/values/json-dump.ts';
 import { parseJson, parseValue } from '../../modules/values/json-parse.ts';
-import { describeError } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { anyValue } from '../support/values.ts';
 

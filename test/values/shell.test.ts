@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
 import { joinShell, quoteShell, splitShell } from '../../modules/values/shell.ts';
 import CASES from '../cases/shell-words.json' with { type: 'json' };
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { describeError, describePlace, InputError } from '../../modules/values/place.ts';
+import { describeError, InputError } from '../../modules/values/errors.ts';
+import { describePlace } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { dumpYaml } from '../../modules/values/yaml/dump.ts';
 import { loadYaml, loadYamlDocuments, MAX_YAML_LENGTH } from '../../modules/values/yaml/load.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import { splitShell } from '../../values/shell.ts';
 
 /** The name of a script, and the rest of its line as written, for the shell to read. */

@@ -7,11 +7,11 @@ import { type ModuleContext, ModuleFailure } from '../../sdk/module.ts';
 import { makeFolders } from '../paths/folder.ts';
 import { putLink } from '../paths/link.ts';
 import { type Placed, placeFile } from './place.ts';
-import type { Entry } from './upload.ts';
+import type { SourceItem } from './upload.ts';
 
 /** Copies a folder's entries into `dest`, adding and replacing but never removing. */
 export async function copyTree(
-  entries: readonly Entry[],
+  entries: readonly SourceItem[],
   dest: string,
   args: Arguments,
   context: ModuleContext,

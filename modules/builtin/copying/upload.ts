@@ -9,7 +9,7 @@ import { str } from '../../values/text.ts';
 import { isDict, PythonObject, type Value } from '../../values/value.ts';
 
 /** One thing to copy. `path` is relative to the destination, and a folder comes before what is in it. */
-export type Entry =
+export type SourceItem =
   FileEntry | { kind: 'folder'; path: string; mode: number } | { kind: 'link'; path: string; target: string };
 export type FileEntry = { kind: 'file'; path: string; mode: number; content: Content };
 
@@ -22,7 +22,7 @@ const MAX_SENT_BYTES = 128 * 1024 * 1024;
 export class Upload extends PythonObject {
   readonly typeName = 'upload';
 
-  constructor(readonly entries: readonly Entry[]) {
+  constructor(readonly entries: readonly SourceItem[]) {
     super();
   }
 
@@ -47,9 +47,9 @@ export class Upload extends PythonObject {
   }
 }
 
-export function receive(upload: Value): readonly Entry[] {
+export function receive(upload: Value): readonly SourceItem[] {
   if (upload instanceof Upload) return upload.entries;
-  return (Array.isArray(upload) ? upload : []).filter(isDict).map((fields): Entry => {
+  return (Array.isArray(upload) ? upload : []).filter(isDict).map((fields): SourceItem => {
     const text = (key: string): string => str(fields.get(key) ?? '');
     const [kind, path, mode] = [text('kind'), text('path'), Number(text('mode'))];
     if (kind === 'link') return { kind, path, target: text('target') };
@@ -71,9 +71,9 @@ export function uploadedFile(upload: Value | undefined, src: string, cwd: string
 }
 
 /** A file, or a folder and all that is in it. With a final slash, the folder stands for the destination itself. */
-export function listSource(source: string, followLinks: boolean): Entry[] {
+export function listSource(source: string, followLinks: boolean): SourceItem[] {
   if (!statusOf(source, true)) throw new ModuleFailure(`Source ${source} not found`);
-  const entries: Entry[] = [];
+  const entries: SourceItem[] = [];
   const visit = (from: string, path: string, ancestors: readonly string[]): void => {
     const status = statusOf(from, true);
     const real = status?.isDirectory() ? realPath(from) : '';

@@ -1,9 +1,9 @@
 import { statusOf, under } from '../../sdk/files/status.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
+import { messageOf } from '../../values/errors.ts';
 import { iniToDict } from '../../values/ini.ts';
 import { parseValue } from '../../values/json-parse.ts';
-import { messageOf } from '../../values/place.ts';
 import type { Dict, Value } from '../../values/value.ts';
 import { type Facts, listSystemFolder } from './system-files.ts';
 

@@ -8,7 +8,7 @@ import {
 } from '../../sdk/files/attributes.ts';
 import { errorCode, statusOf, under } from '../../sdk/files/status.ts';
 import { ModuleFailure } from '../../sdk/module.ts';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 
 /** Creates a folder and its missing parents, each with the wanted attributes. Says whether any was missing. */
 export function makeFolders(path: string, wanted: FileAttributes, context: FileContext, diff?: AttributeDiff): boolean {

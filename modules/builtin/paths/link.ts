@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { realPath, statusOf, under } from '../../sdk/files/status.ts';
 import { randomName } from '../../sdk/files/temporary.ts';
 import { ModuleFailure, type ModuleResult } from '../../sdk/module.ts';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import { applyAttributes, type PathTask } from './task.ts';
 
 export function ensureSymbolicLink(task: PathTask): ModuleResult {

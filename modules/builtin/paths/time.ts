@@ -1,6 +1,6 @@
 import { ModuleFailure } from '../../sdk/module.ts';
 import { timestampOf } from '../../values/clock.ts';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import { strptime } from '../../values/strptime.ts';
 
 /** Seconds since 1970 for `now` or a time in a `strptime` format; nothing for `preserve`. */

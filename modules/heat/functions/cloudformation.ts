@@ -1,10 +1,10 @@
+import { InputError } from '../../values/errors.ts';
 import { parseValue } from '../../values/json-parse.ts';
-import { InputError } from '../../values/place.ts';
 import { type Dict, dictOf, isDict, type Value } from '../../values/value.ts';
 import type { Scope } from '../scope.ts';
 import { asArguments, asList, asText, toIndex } from '../shapes.ts';
 import { strReplace } from './replace.ts';
-import { split } from './text.ts';
+import { split } from './strings.ts';
 
 /** What is not there is the empty string. */
 export function fnSelect(args: Value): Value {

@@ -1,5 +1,5 @@
 import { equals, keyIn, numericValue } from '../../values/equality.ts';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import { repr } from '../../values/text.ts';
 import { type Dict, isDict, isTruthy, type Value } from '../../values/value.ts';
 import type { Scope } from '../scope.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import { isDict, type Value } from '../../values/value.ts';
 import { type Budget, VALUE_SIZE } from '../budget.ts';
 import type { Workspace } from '../scope.ts';

@@ -1,6 +1,6 @@
 import { compareText } from '../../values/equality.ts';
+import { InputError } from '../../values/errors.ts';
 import { dumpJson } from '../../values/json-dump.ts';
-import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import { isDict, type Value } from '../../values/value.ts';
 import { VALUE_SIZE } from '../budget.ts';

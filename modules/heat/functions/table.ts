@@ -1,5 +1,5 @@
 import { equals } from '../../values/equality.ts';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import type { Value } from '../../values/value.ts';
 import type { HeatFunction, Scope } from '../scope.ts';
 import { asArguments, asText } from '../shapes.ts';
@@ -9,7 +9,7 @@ import { contains, filter, listConcat, listConcatUnique, mapMerge, mapReplace } 
 import { getAttr, getFile, getParam, getResource, ref, resourceFacade } from './references.ts';
 import { repeat } from './repeat.ts';
 import { strReplace } from './replace.ts';
-import { digest, listJoin, makeUrl, strSplit } from './text.ts';
+import { digest, listJoin, makeUrl, strSplit } from './strings.ts';
 
 export interface Definition {
   /** Absent for a function that cannot be evaluated here. */

@@ -27,7 +27,7 @@ export function connect(args: ConnectionArguments, context: ModuleContext): Clus
   guardSandbox(connection, context.env);
   // Each request in flight listens for the task's end.
   setMaxListeners(0, context.signal);
-  const links = context.session.shared(openLinks);
+  const links = context.session.lasting(openLinks);
   const identity = JSON.stringify(connection);
   const link = links.get(identity) ?? { transport: new Transport(connection), discovery: new Discovery() };
   links.set(identity, link);

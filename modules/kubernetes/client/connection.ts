@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
+import { InputError, messageOf } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
-import { InputError, messageOf } from '../../values/place.ts';
 import type { ExecPlugin } from './exec-plugin.ts';
-import { type ChosenContext, chooseContext, type Entry, loadKubeconfigs } from './kubeconfig.ts';
+import { type ChosenContext, chooseContext, type KubeconfigSection, loadKubeconfigs } from './kubeconfig.ts';
 import { objectAt, objectsAt, textAt, textsAt } from './object.ts';
 import { chooseProxy, type ProxyArguments, type ProxySettings } from './proxy.ts';
 
@@ -53,7 +53,7 @@ const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 /** Arguments win over the kubeconfig, which wins over a pod's own service account. */
 export function resolveConnection(args: ConnectionArguments, context: ModuleContext): Connection {
   const { env, cwd } = context;
-  const given: Entry = { folder: cwd, fields: userFromArguments(args) };
+  const given: KubeconfigSection = { folder: cwd, fields: userFromArguments(args) };
   const hasLogin = Boolean(args.api_key || (args.username && args.password) || (args.client_cert && args.client_key));
   const chosen =
     args.host && hasLogin
@@ -109,7 +109,7 @@ function inCluster(env: Environment): ChosenContext | undefined {
   };
 }
 
-function readLogin(user: Entry, cluster: Entry, context: ModuleContext): Login {
+function readLogin(user: KubeconfigSection, cluster: KubeconfigSection, context: ModuleContext): Login {
   const { fields, folder } = user;
   const tokenFile = textAt(fields, 'tokenFile');
   const provider = textAt(fields, 'auth-provider.name');
@@ -127,7 +127,11 @@ function readLogin(user: Entry, cluster: Entry, context: ModuleContext): Login {
   };
 }
 
-function readExecPlugin({ fields, folder }: Entry, cluster: Entry, { env, cwd }: ModuleContext): ExecPlugin {
+function readExecPlugin(
+  { fields, folder }: KubeconfigSection,
+  cluster: KubeconfigSection,
+  { env, cwd }: ModuleContext,
+): ExecPlugin {
   const exec = objectAt(fields, 'exec');
   const command = textAt(exec, 'command');
   if (command === undefined) throw new InputError("The kubeconfig's exec plugin has no command");
@@ -143,7 +147,7 @@ function readExecPlugin({ fields, folder }: Entry, cluster: Entry, { env, cwd }:
   };
 }
 
-function clusterInfo(cluster: Entry): JsonObject {
+function clusterInfo(cluster: KubeconfigSection): JsonObject {
   const { extensions: _extensions, 'certificate-authority': _path, ...fields } = cluster.fields;
   const authority = readPem(cluster, 'certificate-authority');
   const extension = objectsAt(cluster.fields, 'extensions').find(
@@ -157,7 +161,7 @@ function clusterInfo(cluster: Entry): JsonObject {
 }
 
 /** `NAME-data`, or else the file that `NAME` points to. */
-function readPem({ fields, folder }: Entry, name: string): string | undefined {
+function readPem({ fields, folder }: KubeconfigSection, name: string): string | undefined {
   const data = textAt(fields, `${name}-data`);
   if (data !== undefined) return Buffer.from(data, 'base64').toString();
   const path = textAt(fields, name);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { Login } from './connection.ts';
 import { type Credential, runExecPlugin } from './exec-plugin.ts';
 

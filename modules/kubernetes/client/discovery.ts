@@ -1,5 +1,5 @@
+import { messageOf } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
-import { messageOf } from '../../values/place.ts';
 import { ignoreStatus } from './errors.ts';
 import { objectsAt, textAt, textsAt } from './object.ts';
 import type { ApiRequest } from './request.ts';

@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { expandPath, readSource } from '../../sdk/paths.ts';
+import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/json.ts';
-import { InputError, type Source } from '../../values/place.ts';
+import type { Source } from '../../values/place.ts';
 import { loadYaml } from '../../values/yaml/load.ts';
 import { objectAt, objectsAt, textAt } from './object.ts';
 
@@ -16,7 +17,7 @@ export interface Kubeconfig {
 }
 
 /** A cluster, user or context of a kubeconfig. */
-export interface Entry {
+export interface KubeconfigSection {
   readonly fields: JsonObject;
   readonly folder: string;
 }
@@ -24,8 +25,8 @@ export interface Entry {
 export interface ChosenContext {
   readonly name: string;
   readonly namespace: string | undefined;
-  readonly cluster: Entry;
-  readonly user: Entry | undefined;
+  readonly cluster: KubeconfigSection;
+  readonly user: KubeconfigSection | undefined;
 }
 
 const INLINE = 'the inline kubeconfig';
@@ -70,7 +71,7 @@ function currentContext(files: readonly Kubeconfig[]): string | undefined {
   );
 }
 
-function findEntry(files: readonly Kubeconfig[], section: string, name: string): Entry {
+function findEntry(files: readonly Kubeconfig[], section: string, name: string): KubeconfigSection {
   const entry = lookUp(files, section, name);
   if (entry) return entry;
   const known = files.flatMap(({ document }) => objectsAt(document, `${section}s`).map((item) => textAt(item, 'name')));
@@ -78,7 +79,7 @@ function findEntry(files: readonly Kubeconfig[], section: string, name: string):
   throw new InputError(`There is no ${section} '${name}' in ${where}. Found: ${known.join(', ') || 'none'}.`);
 }
 
-function lookUp(files: readonly Kubeconfig[], section: string, name: string): Entry | undefined {
+function lookUp(files: readonly Kubeconfig[], section: string, name: string): KubeconfigSection | undefined {
   for (const { document, folder } of files) {
     const item = objectsAt(document, `${section}s`).find((candidate) => textAt(candidate, 'name') === name);
     if (item) return { fields: objectAt(item, section), folder };

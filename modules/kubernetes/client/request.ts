@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModuleContext } from '../../sdk/module.ts';
+import { messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { stringifyJson } from '../../values/json-dump.ts';
-import { messageOf } from '../../values/place.ts';
 import { ApiError, ConnectionError, hasStatus } from './errors.ts';
 import { textAt } from './object.ts';
 import { redactMessage } from './redact.ts';

@@ -1,6 +1,6 @@
 import type { ModuleContext } from '../../sdk/module.ts';
+import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import { apiPath, type Fetch, type ResourceType } from './discovery.ts';
 import { hasStatus } from './errors.ts';
 import { describeObject, isKubeObject, type KubeObject, objectsAt, type Target, textAt } from './object.ts';

@@ -3,7 +3,7 @@ import https from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, type SecureContext } from 'node:tls';
 import { bareHost, basicAuthorization } from '../../sdk/http/proxy.ts';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { Connection } from './connection.ts';
 import { Credentials } from './credentials.ts';
 import type { Credential } from './exec-plugin.ts';

@@ -1,5 +1,5 @@
+import { messageOf } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { messageOf } from '../../values/place.ts';
 import type { Cluster } from '../client/cluster.ts';
 import type { ApiVersion, ResourceType } from '../client/discovery.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
+import { InputError } from '../../values/errors.ts';
 import { compareKeys, dumpJson } from '../../values/json-dump.ts';
-import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import { type Dict, isDict, isTruthy, type Value } from '../../values/value.ts';
 

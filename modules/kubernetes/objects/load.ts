@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
+import { InputError, messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/json.ts';
-import { InputError, messageOf, type Source } from '../../values/place.ts';
+import type { Source } from '../../values/place.ts';
 import { loadYamlDocuments } from '../../values/yaml/load.ts';
 import { type KubeObject, objectAt, textAt } from '../client/object.ts';
 

@@ -1,5 +1,5 @@
 import { ModuleFailure, type ModuleResult } from '../../sdk/module.ts';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { Api } from '../client/cluster.ts';
 import { hideFields } from './hidden-fields.ts';
 import { diffOf, type Stored } from './outcome.ts';

@@ -1,5 +1,5 @@
+import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import { objectAt, objectsAt, own, textsAt } from '../client/object.ts';
 
 const REQUIREMENT = /^(!?)\s*([^\s!=(),]+)\s*(?:(==?|!=)\s*([^\s!=(),]*)|\s(in|notin)\s*\(([^()]*)\))?$/;

@@ -1,5 +1,5 @@
 import { secondsSince } from '../../values/clock.ts';
-import { InputError, messageOf } from '../../values/place.ts';
+import { InputError, messageOf } from '../../values/errors.ts';
 import type { Api } from '../client/cluster.ts';
 import type { KubeObject } from '../client/object.ts';
 import type { Timing } from './observe.ts';

@@ -2,16 +2,16 @@ import { spec } from '#generated/specs/k8s_cluster_info.js';
 import { argumentNames, coerceArguments } from '../../sdk/arguments.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { validateArguments } from '../../sdk/validate.ts';
+import { InputError } from '../../values/errors.ts';
 import { type Json, type JsonObject, toJsonObject, toValue } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import type { Dict, Value } from '../../values/value.ts';
 import { type Cluster, connect, unknownKind } from '../client/cluster.ts';
 import { groupOf } from '../client/discovery.ts';
 import { textAt } from '../client/object.ts';
-import { loadDefinitions } from '../manage/definitions.ts';
 import { awaitApi } from '../objects/expected.ts';
 import { findObjects } from '../objects/find.ts';
+import { loadDefinitions } from '../task/definitions.ts';
 
 /** The k8s lookup. `options` holds its named arguments, with those of the connection among them. */
 export async function lookUpObjects(options: Dict, context: ModuleContext): Promise<Value[]> {

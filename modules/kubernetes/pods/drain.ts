@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ModuleFailure } from '../../sdk/module.ts';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { Api } from '../client/cluster.ts';
 import { hasStatus, ignoreStatus } from '../client/errors.ts';
 import { type KubeObject, objectAt } from '../client/object.ts';

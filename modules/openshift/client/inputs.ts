@@ -2,9 +2,9 @@ import { readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { objectAt } from '../../kubernetes/client/object.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
+import { InputError, messageOf } from '../../values/errors.ts';
 import { type JsonObject, jsonKey } from '../../values/json.ts';
 import { dumpJson } from '../../values/json-dump.ts';
-import { InputError, messageOf } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import { type Dict, isDict, type Value } from '../../values/value.ts';
 

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../kubernetes/client/object.ts';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import type { Found, Objects } from './objects.ts';
 import { store, type Update } from './store.ts';
 

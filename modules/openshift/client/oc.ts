@@ -5,8 +5,8 @@ import { diffOf, type Outcome } from '../../kubernetes/objects/outcome.ts';
 import { defineModule, type Module, type ModuleContext, ModuleFailure, type ModuleResult } from '../../sdk/module.ts';
 import { maskSecrets } from '../../sdk/no-log.ts';
 import type { ModuleSpec } from '../../sdk/schema.ts';
+import { describeError } from '../../values/errors.ts';
 import { toDict } from '../../values/json.ts';
-import { describeError } from '../../values/place.ts';
 import type { Dict } from '../../values/value.ts';
 import { connectAsOc } from './connect.ts';
 

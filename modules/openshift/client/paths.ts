@@ -1,6 +1,6 @@
 import { isKubeObject, type KubeObject } from '../../kubernetes/client/object.ts';
+import { InputError } from '../../values/errors.ts';
 import { toJson, toValue } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import type { Dict, Value } from '../../values/value.ts';
 import { type Path, parsePath, putPath } from '../../yedit/path.ts';

@@ -1,5 +1,5 @@
 import { ModuleFailure } from '../../sdk/module.ts';
-import { describeError } from '../../values/place.ts';
+import { describeError } from '../../values/errors.ts';
 
 /** What roles read as the outcome of an `oc` command. `cmd` says what was done, and is never run. */
 export interface Reply<Results = unknown> {

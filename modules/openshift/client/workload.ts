@@ -1,6 +1,6 @@
 import { type KubeObject, objectAt, objectsAt } from '../../kubernetes/client/object.ts';
+import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 
 const POD_SPECS = ['spec.template.spec', 'spec.jobTemplate.spec.template.spec', 'spec'];
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
+import { describeError } from '../../values/errors.ts';
 import { toDict } from '../../values/json.ts';
-import { describeError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import { type Dict, isDict, type Value } from '../../values/value.ts';
 import { loadYaml } from '../../values/yaml/load.ts';

@@ -1,6 +1,6 @@
 import { readBoolean } from '../../values/boolean.ts';
+import { InputError } from '../../values/errors.ts';
 import { toDict } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import { repr, str } from '../../values/text.ts';
 import { type Dict, dictOf, isTruthy } from '../../values/value.ts';
 import { completeBuilds } from './builds.ts';

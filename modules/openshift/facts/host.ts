@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { statusOf } from '../../sdk/files/status.ts';
 import { askTool } from '../../sdk/files/tool.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import type { Dict, Value } from '../../values/value.ts';
 import { dig, listOf } from './sections.ts';
 

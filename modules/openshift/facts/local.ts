@@ -3,10 +3,10 @@ import { COERCIONS } from '../../sdk/coerce.ts';
 import { ModuleFailure } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
 import { equals } from '../../values/equality.ts';
+import { describeError, InputError } from '../../values/errors.ts';
 import { iniToDict } from '../../values/ini.ts';
 import { jsonKey } from '../../values/json.ts';
 import { parseValue } from '../../values/json-parse.ts';
-import { describeError, InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../values/value.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import { readBoolean } from '../../values/boolean.ts';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import { repr, str } from '../../values/text.ts';
 import { type Dict, isTruthy, type Value } from '../../values/value.ts';
 import { type Deployment, registryUrl } from './deployment.ts';

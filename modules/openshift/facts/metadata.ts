@@ -1,7 +1,7 @@
 import { fetchBytes } from '../../sdk/http/request.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
+import { messageOf } from '../../values/errors.ts';
 import { parseValue } from '../../values/json-parse.ts';
-import { messageOf } from '../../values/place.ts';
 import { splitLines } from '../../values/text.ts';
 import { type Dict, isDict } from '../../values/value.ts';
 

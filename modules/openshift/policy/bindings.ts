@@ -5,8 +5,8 @@ import { deleteExisting } from '../../kubernetes/objects/delete.ts';
 import { predictDespite } from '../../kubernetes/objects/expected.ts';
 import type { Outcome } from '../../kubernetes/objects/outcome.ts';
 import { MAX_CONFLICTS, patchTo, pauseAfterConflict } from '../../kubernetes/objects/update.ts';
+import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import type { Oc } from '../client/oc.ts';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';

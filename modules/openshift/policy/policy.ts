@@ -1,6 +1,6 @@
 import type { Arguments } from '#generated/specs/oc_adm_policy_user.js';
 import { textsAt } from '../../kubernetes/client/object.ts';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import { Objects } from '../client/objects.ts';
 import type { Oc } from '../client/oc.ts';
 import { attempt, done, type Reply } from '../client/reply.ts';

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 
 const DIGITS = '0123456789';
 /** In the order that OpenShift gives to ranges, so that `a-Z` is every letter. */

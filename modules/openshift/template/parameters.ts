@@ -1,7 +1,7 @@
 import { objectsAt, textAt } from '../../kubernetes/client/object.ts';
 import { didYouMean } from '../../sdk/suggest.ts';
+import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import type { Dict, Value } from '../../values/value.ts';
 import { generateValue } from './generate.ts';

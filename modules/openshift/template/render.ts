@@ -1,7 +1,7 @@
 import { objectAt, objectsAt } from '../../kubernetes/client/object.ts';
+import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';
-import { InputError } from '../../values/place.ts';
 import { str } from '../../values/text.ts';
 import type { Value } from '../../values/value.ts';
 import { textOf } from '../client/inputs.ts';

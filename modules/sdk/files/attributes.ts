@@ -1,6 +1,6 @@
 import { chmodSync, lchownSync, type Stats } from 'node:fs';
+import { messageOf } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
-import { messageOf } from '../../values/place.ts';
 import { type Environment, ModuleFailure } from '../module.ts';
 import { type AccountDatabase, findAccount } from './accounts.ts';
 import { modeText, PERMISSION_BITS, resolveMode } from './mode.ts';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 
 /** Decoding and then encoding gives the same bytes: as in Python, a byte that is no character is U+DC00 plus the byte. */
 export interface Codec {

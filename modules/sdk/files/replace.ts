@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf } from '../../values/place.ts';
+import { messageOf } from '../../values/errors.ts';
 import { ModuleFailure } from '../module.ts';
 import { type FileAttributes, type FileContext, setAttributes } from './attributes.ts';
 import { PERMISSION_BITS } from './mode.ts';

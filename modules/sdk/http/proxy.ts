@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
-import { InputError } from '../../values/place.ts';
+import { InputError } from '../../values/errors.ts';
 import type { Environment } from '../module.ts';
 
 export type Credentials = readonly [name: string, password: string];

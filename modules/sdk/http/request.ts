@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { createGunzip } from 'node:zlib';
-import { InputError, messageOf } from '../../values/place.ts';
+import { InputError, messageOf } from '../../values/errors.ts';
 import type { Content } from '../files/replace.ts';
 import { answerChallenge, netrcCredentials } from './authentication.ts';
 import { type ConnectionOptions, exchange, type Message, TimedOut } from './exchange.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../place.ts';
+import { InputError } from '../errors.ts';
 
 /** Python's `re.error`, or a pattern that JavaScript's engine cannot express. */
 export class RegexError extends InputError {}

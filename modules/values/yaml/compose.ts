@@ -9,7 +9,8 @@ import {
   type SequenceEvent,
 } from '#generated/yaml-parser.js';
 import { keyIn } from '../equality.ts';
-import { InputError, type Place, type Source } from '../place.ts';
+import { InputError } from '../errors.ts';
+import type { Place, Source } from '../place.ts';
 import { type Dict, isDict, MAX_NESTING, type Value } from '../value.ts';
 import { type Layout, layouts } from './places.ts';
 import { resolvePlain, SCALAR_TAGS } from './scalars.ts';

@@ -1,5 +1,6 @@
 import { type Event, parseEvents, YAMLException } from '#generated/yaml-parser.js';
-import { InputError, type Source } from '../place.ts';
+import { InputError } from '../errors.ts';
+import type { Source } from '../place.ts';
 import { MAX_NESTING, type Value } from '../value.ts';
 import { Composer, type YamlOptions } from './compose.ts';
 

@@ -1,7 +1,8 @@
 import { keyIn } from '../../values/equality.ts';
+import { InputError } from '../../values/errors.ts';
 import { dumpJson } from '../../values/json-dump.ts';
 import { parseValue } from '../../values/json-parse.ts';
-import { InputError, type Source } from '../../values/place.ts';
+import type { Source } from '../../values/place.ts';
 import { isDict, type Value } from '../../values/value.ts';
 import { describePath, keyFor, type Path } from '../path.ts';
 import { same } from '../same.ts';

@@ -1,7 +1,7 @@
-import { type Entry, listSource, Upload } from '../../../modules/builtin/copying/upload.ts';
+import { listSource, type SourceItem, Upload } from '../../../modules/builtin/copying/upload.ts';
 import { readChunks } from '../../../modules/sdk/files/replace.ts';
 import { readBoolean } from '../../../modules/values/boolean.ts';
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import { requireFile } from '../../template/find-file.ts';
 import type { ActionContext } from '../action.ts';
@@ -20,7 +20,7 @@ export function findSource({ templar }: ActionContext, folder: string, name: str
 
 /** The arguments, with the file or folder at `path` attached and its vault files decrypted. */
 export function withUpload(args: Dict, path: string, { templar }: ActionContext): Dict {
-  const decrypt = (entry: Entry): Entry => {
+  const decrypt = (entry: SourceItem): SourceItem => {
     const from =
       entry.kind === 'file' && typeof entry.content === 'object' && 'from' in entry.content && entry.content.from;
     return from && isVault(from) ? { ...entry, content: templar.surroundings.readFile(from) } : entry;

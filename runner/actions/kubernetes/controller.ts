@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withTemporaryFolder } from '../../../modules/sdk/files/temporary.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import { findFile } from '../../template/find-file.ts';
 import type { Action, ActionContext } from '../action.ts';

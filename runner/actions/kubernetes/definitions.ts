@@ -1,5 +1,5 @@
-import { isUrl } from '../../../modules/kubernetes/manage/definitions.ts';
-import { describeError, InputError } from '../../../modules/values/place.ts';
+import { isUrl } from '../../../modules/kubernetes/task/definitions.ts';
+import { describeError, InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../../modules/values/value.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';

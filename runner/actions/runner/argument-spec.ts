@@ -3,12 +3,12 @@ import { coerceArguments } from '../../../modules/sdk/arguments.ts';
 import { COERCIONS } from '../../../modules/sdk/coerce.ts';
 import type { ArgumentSchema, JsonType } from '../../../modules/sdk/schema.ts';
 import { equals } from '../../../modules/values/equality.ts';
+import { messageOf } from '../../../modules/values/errors.ts';
 import { toJson } from '../../../modules/values/json.ts';
-import { messageOf } from '../../../modules/values/place.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { asList } from '../../playbook/keywords.ts';
-import { TemplateText } from '../../template/text.ts';
+import { TemplateText } from '../../template/authored.ts';
 import { defineAction } from './define.ts';
 
 const TYPES = new Map<Value, JsonType>([

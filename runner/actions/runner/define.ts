@@ -1,7 +1,7 @@
 import { defineModule, type ModuleResult } from '../../../modules/sdk/module.ts';
 import { runModule } from '../../../modules/sdk/run.ts';
 import type { ModuleSpec } from '../../../modules/sdk/schema.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import type { TaskAction, TaskContext } from '../resolved.ts';
 
 /** An action whose arguments a schema checks. An error in a template or file keeps its place. */

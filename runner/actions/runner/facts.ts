@@ -1,9 +1,9 @@
 import { spec } from '#generated/specs/set_stats.js';
 import { readBoolean } from '../../../modules/values/boolean.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
+import { authored } from '../../template/authored.ts';
 import type { Templar } from '../../template/templar.ts';
-import { authored } from '../../template/text.ts';
 import { variableNameProblem } from '../../variables/names.ts';
 import type { TaskAction } from '../resolved.ts';
 import { defineAction } from './define.ts';

@@ -1,6 +1,6 @@
 import { spec } from '#generated/specs/group_by.js';
 import { equals } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf, type Value } from '../../../modules/values/value.ts';
 import type { Inventory } from '../../inventory/inventory.ts';

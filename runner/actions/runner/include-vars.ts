@@ -3,7 +3,7 @@ import { dirname, extname, join, resolve } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/include_vars.js';
 import { ModuleFailure } from '../../../modules/sdk/module.ts';
 import { compareText } from '../../../modules/values/equality.ts';
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import { secretSources } from '../../playbook/files.ts';

@@ -1,11 +1,11 @@
 import { spec as assertSpec } from '#generated/specs/assert.js';
 import { spec as debugSpec } from '#generated/specs/debug.js';
 import { spec as failSpec } from '#generated/specs/fail.js';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { placeOfValue } from '../../../modules/values/yaml/places.ts';
 import { asList } from '../../playbook/keywords.ts';
-import { isAuthored, TemplateText } from '../../template/text.ts';
+import { isAuthored, TemplateText } from '../../template/authored.ts';
 import { UndefinedError } from '../../template/undefined.ts';
 import type { TaskAction, TaskContext } from '../resolved.ts';
 import { defineAction } from './define.ts';

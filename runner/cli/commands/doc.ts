@@ -2,7 +2,7 @@ import { schemas } from '#generated/schemas.js';
 import { didYouMean } from '../../../modules/sdk/suggest.ts';
 import { NATIVE_ACTIONS } from '../../actions/native.ts';
 import { editorSchema } from '../../doc/editor-schema.ts';
-import { moduleList, moduleText } from '../../doc/text.ts';
+import { moduleList, moduleText } from '../../doc/terminal-page.ts';
 import type { Command, CommandLine } from '../command.ts';
 
 const command: Command = {

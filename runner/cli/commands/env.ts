@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { quoteShell } from '../../../modules/values/shell.ts';
-import { copyOverlay } from '../../ansible/overlay/copy.ts';
-import { overlayConfiguration, overlayVariables } from '../../ansible/overlay/selection.ts';
+import { copyOverlay } from '../../overlay/copy.ts';
+import { overlayConfiguration, overlayVariables } from '../../overlay/selection.ts';
 import type { Command } from '../command.ts';
 
 const command: Command = {
@@ -26,7 +26,7 @@ const command: Command = {
       process.stdout.write(lines);
     }
     if (archives !== undefined) {
-      const { writeArchive } = await import('../../ansible/overlay/archive.ts');
+      const { writeArchive } = await import('../../overlay/archive.ts');
       process.stdout.write(`${await writeArchive(archives)}\n`);
     }
     if (overlay === undefined && archives === undefined) {

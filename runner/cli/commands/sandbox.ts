@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { messageOf } from '../../../modules/values/place.ts';
+import { messageOf } from '../../../modules/values/errors.ts';
 import { type Sandbox, startSandbox } from '../../sandbox/sandbox.ts';
 import { runChild } from '../child.ts';
 import type { Command } from '../command.ts';

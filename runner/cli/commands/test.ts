@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describePlace, InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
+import { describePlace } from '../../../modules/values/place.ts';
 import { loadFixtures } from '../../fixture/load.ts';
 import { runSuite, type Verdict } from '../../fixture/suite.ts';
 import { junitXml } from '../../report/junit-xml.ts';

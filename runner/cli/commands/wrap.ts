@@ -1,4 +1,4 @@
-import { overlayVariables } from '../../ansible/overlay/selection.ts';
+import { overlayVariables } from '../../overlay/selection.ts';
 import { runChild } from '../child.ts';
 import type { Command } from '../command.ts';
 import { interruptibly } from '../interruption.ts';

@@ -1,7 +1,7 @@
 import { basename, delimiter, resolve } from 'node:path';
 import { findProgram } from '../../../modules/sdk/process/find-program.ts';
 import { runProcess } from '../../../modules/sdk/process/run.ts';
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { splitShell } from '../../../modules/values/shell.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';

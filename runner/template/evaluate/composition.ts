@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { Callable, Holder } from '../objects/object.ts';

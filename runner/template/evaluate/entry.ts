@@ -1,5 +1,5 @@
 import type { Value } from '../../../modules/values/value.ts';
-import { Deferred, type DeferredDict } from '../text.ts';
+import { Deferred, type DeferredDict } from '../authored.ts';
 import { missingMember } from '../undefined.ts';
 import { after, type Pending } from './pending.ts';
 

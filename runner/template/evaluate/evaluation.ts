@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
+import type { TemplateText } from '../authored.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
@@ -10,7 +11,6 @@ import { findPlugin } from '../registry.ts';
 import type { SyntaxOverrides } from '../syntax/options.ts';
 import { countFinal, type Form, type Locate, locateInFile, locateString } from '../syntax/parse.ts';
 import type { Templar } from '../templar.ts';
-import type { TemplateText } from '../text.ts';
 import { defined } from '../undefined.ts';
 import { runTemplate } from './composition.ts';
 import { applyPlugin, requirePlugin } from './invoke.ts';

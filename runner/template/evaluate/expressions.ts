@@ -1,12 +1,12 @@
 import { keyIn } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, isDict, isTruthy, tuple, typeName, type Value } from '../../../modules/values/value.ts';
+import { looksLikeTemplate, TemplateText } from '../authored.ts';
 import { negate, positive } from '../operators/arithmetic.ts';
 import { hashable, slice } from '../operators/sequence.ts';
 import type { Named } from '../plugins.ts';
 import { LOOKUP_FUNCTIONS } from '../syntax/expressions.ts';
 import type { Arguments, Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
-import { looksLikeTemplate, TemplateText } from '../text.ts';
 import { BLANK, defined, Undefined } from '../undefined.ts';
 import { ARITHMETIC, type Binary, holds } from './binary.ts';
 import { applyPlugin, callValue, NO_NAMES } from './invoke.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { Loop } from '../objects/loop.ts';
 import { iterate } from '../operators/sequence.ts';

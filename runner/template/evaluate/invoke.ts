@@ -1,5 +1,5 @@
 import { didYouMean } from '../../../modules/sdk/suggest.ts';
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { typeName, type Value } from '../../../modules/values/value.ts';
 import { Callable } from '../objects/object.ts';
 import type { Filter, Named, PluginContext, TemplateSurroundings } from '../plugins.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import type { Locate } from '../syntax/parse.ts';
 import { attempt, type Pending } from './pending.ts';
 

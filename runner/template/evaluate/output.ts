@@ -1,9 +1,9 @@
 import { str } from '../../../modules/values/text.ts';
 import { PythonObject, type Value } from '../../../modules/values/value.ts';
+import { DeferredDict } from '../authored.ts';
 import { checkTextLength } from '../limits.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { Range } from '../objects/object.ts';
-import { DeferredDict } from '../text.ts';
 import { defined, OMIT, toUndefined } from '../undefined.ts';
 import type { LazyValues } from './lazy.ts';
 import { after, attempt, mapEach, type Pending } from './pending.ts';

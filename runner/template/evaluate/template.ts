@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { MUTATING_METHODS } from '../methods/attributes.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import { DEFAULT_SYNTAX, type SyntaxOverrides } from '../syntax/options.ts';

@@ -1,5 +1,5 @@
 import { filesLike } from '../lookups/files.ts';
-import { split } from '../methods/text.ts';
+import { split } from '../methods/string-operations.ts';
 import { integer } from '../operators/sequence.ts';
 import { withSignature } from '../signature.ts';
 import { versionSort } from '../tests/versions.ts';

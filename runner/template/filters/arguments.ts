@@ -1,6 +1,6 @@
 import { codecFor } from '../../../modules/sdk/files/encoding.ts';
 import { numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';

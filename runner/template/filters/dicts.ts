@@ -1,5 +1,5 @@
 import { keyIn } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { hashable, itemOf } from '../operators/sequence.ts';

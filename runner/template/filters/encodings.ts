@@ -1,5 +1,5 @@
 import type { Hash } from 'node:crypto';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { quoteShell } from '../../../modules/values/shell.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';

@@ -1,17 +1,18 @@
+import { InputError } from '../../../modules/values/errors.ts';
 import { dumpJson, type JsonStyle } from '../../../modules/values/json-dump.ts';
 import { parseValue } from '../../../modules/values/json-parse.ts';
-import { InputError, lineAndColumn } from '../../../modules/values/place.ts';
+import { lineAndColumn } from '../../../modules/values/place.ts';
 import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { dumpYaml, TaggedBlock } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { sealedFormOf, VaultText } from '../../vault/keyring.ts';
+import { TemplateText } from '../authored.ts';
 import { withForced } from '../evaluate/forced.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';
-import { TemplateText } from '../text.ts';
 import { OMIT } from '../undefined.ts';
 import {
   bytesOf,

@@ -10,7 +10,7 @@ import { orderFilters } from './jinja/order.ts';
 import { pprint } from './jinja/pprint.ts';
 import { selectionFilters } from './jinja/selection.ts';
 import { sequenceFilters } from './jinja/sequences.ts';
-import { textFilters } from './jinja/text.ts';
+import { textFilters } from './jinja/strings.ts';
 import { urlize } from './jinja/urlize.ts';
 import { wordwrap } from './jinja/wordwrap.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { checkItemCount } from '../limits.ts';
 import { integer, iterate } from '../operators/sequence.ts';

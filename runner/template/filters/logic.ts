@@ -1,5 +1,5 @@
 import { numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, typeName } from '../../../modules/values/value.ts';
 import { Range } from '../objects/object.ts';

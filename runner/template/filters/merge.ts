@@ -1,5 +1,5 @@
 import { equals, keyIn } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { sorted } from '../operators/compare.ts';
 import { hashable } from '../operators/sequence.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { Float, isTruthy, narrowInt, type Value } from '../../../modules/values/value.ts';
 import { scaled } from '../format/decimal.ts';

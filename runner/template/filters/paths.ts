@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { realPath, under } from '../../../modules/sdk/files/status.ts';
 import type { Environment } from '../../../modules/sdk/module.ts';
 import { expandPath } from '../../../modules/sdk/paths.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { tuple, type Value } from '../../../modules/values/value.ts';
 import type { Filter } from '../plugins.ts';
 import { withSignature } from '../signature.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { compileRegex, escapeRegex, type Pattern } from '../../../modules/values/regex/index.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import { isTruthy, tuple, type Value } from '../../../modules/values/value.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { isInt, isTruthy, narrowInt, type Value } from '../../../modules/values/value.ts';
 import { isIterable, iterate } from '../operators/sequence.ts';
 import { withSignature } from '../signature.ts';

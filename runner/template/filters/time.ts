@@ -1,5 +1,5 @@
 import { localOffset, timeAt } from '../../../modules/values/clock.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { strftime } from '../../../modules/values/strftime.ts';
 import { strptime } from '../../../modules/values/strptime.ts';
 import { str } from '../../../modules/values/text.ts';

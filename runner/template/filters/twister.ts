@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { Float, isInt, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { bytesOf, wrongType } from './arguments.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { dictOf, isTruthy } from '../../../modules/values/value.ts';
 import { withSignature } from '../signature.ts';

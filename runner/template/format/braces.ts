@@ -1,5 +1,5 @@
 import { numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { strftime } from '../../../modules/values/strftime.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import { Float, type Int, typeName, type Value } from '../../../modules/values/value.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { floatText } from '../../../modules/values/text.ts';
 
 const MAX_PRECISION = 10_000;

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { repr } from '../../../modules/values/text.ts';
 import type { Int, Value } from '../../../modules/values/value.ts';
 import { checkTextLength } from '../limits.ts';

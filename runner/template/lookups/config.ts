@@ -1,6 +1,6 @@
 import { didYouMean } from '../../../modules/sdk/suggest.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { toValue } from '../../../modules/values/json.ts';
-import { InputError } from '../../../modules/values/place.ts';
 import { readSettings, type Settings } from '../../settings/settings.ts';
 import { choose, textOf } from '../filters/arguments.ts';
 import type { Lookup } from '../plugins.ts';

@@ -1,7 +1,7 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
-import { parseKeyValues } from '../../playbook/key-value.ts';
 import { textOf } from '../filters/arguments.ts';
+import { parseKeyValues } from '../key-value.ts';
 import type { Lookup } from '../plugins.ts';
 import { readText } from './files.ts';
 import { integerOption, readOptions } from './options.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expandGlob } from '../../../modules/sdk/files/glob.ts';
 import { statusOf } from '../../../modules/sdk/files/status.ts';
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { decodeText, textOf } from '../filters/arguments.ts';
 import { splitPath } from '../filters/paths.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
 import { textOf, wrongType } from '../filters/arguments.ts';

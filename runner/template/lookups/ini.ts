@@ -1,5 +1,5 @@
+import { InputError } from '../../../modules/values/errors.ts';
 import { interpolate, parseIni } from '../../../modules/values/ini.ts';
-import { InputError } from '../../../modules/values/place.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { dictFrom, textOf } from '../filters/arguments.ts';
 import { dictEntries, recordsOf, subelementsOf } from '../filters/dicts.ts';

@@ -1,7 +1,7 @@
 import { COERCIONS } from '../../../modules/sdk/coerce.ts';
 import { didYouMean } from '../../../modules/sdk/suggest.ts';
 import { readBoolean } from '../../../modules/values/boolean.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { repr } from '../../../modules/values/text.ts';
 import { isInt, type Value } from '../../../modules/values/value.ts';
 import type { Lookup, Named } from '../plugins.ts';

@@ -2,14 +2,14 @@ import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } 
 import { dirname, resolve } from 'node:path';
 import { errorCode, statusOf } from '../../../modules/sdk/files/status.ts';
 import { randomName } from '../../../modules/sdk/files/temporary.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
-import { parseKeyValues } from '../../playbook/key-value.ts';
 import { bytesOf, textOf } from '../filters/arguments.ts';
 import { hashPassword, randomSalt, schemeNamed } from '../filters/passwords/schemes.ts';
 import { expandUser } from '../filters/paths.ts';
 import { Random } from '../filters/twister.ts';
+import { parseKeyValues } from '../key-value.ts';
 import { checkItemCount } from '../limits.ts';
 import type { Lookup, Named, TemplateSurroundings } from '../plugins.ts';
 import { integerOption, readOptions } from './options.ts';

@@ -1,9 +1,9 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
-import { parseKeyValues } from '../../playbook/key-value.ts';
 import { textOf } from '../filters/arguments.ts';
 import { formatPercent } from '../format/percent.ts';
+import { parseKeyValues } from '../key-value.ts';
 import { checkItemCount } from '../limits.ts';
 import type { Lookup, Named } from '../plugins.ts';
 import { integerOption, readOptions } from './options.ts';

@@ -1,6 +1,6 @@
 import { COERCIONS } from '../../../modules/sdk/coerce.ts';
 import { fetchBytes, type HttpOptions } from '../../../modules/sdk/http/request.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { choose, decodeText, dictFrom, numberFrom, textOf } from '../filters/arguments.ts';

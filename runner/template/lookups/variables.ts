@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { compileRegex, type Pattern } from '../../../modules/values/regex/index.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';

@@ -1,5 +1,5 @@
 import { CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
 import {
   Float,

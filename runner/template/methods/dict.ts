@@ -1,5 +1,5 @@
 import { keyIn } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { repr } from '../../../modules/values/text.ts';
 import { type Dict, isDict, tuple, type Value } from '../../../modules/values/value.ts';
 import type { LazyValues } from '../evaluate/lazy.ts';

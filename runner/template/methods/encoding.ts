@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { escapeCharacter } from '../format/field.ts';
 import { Bytes } from '../objects/bytes.ts';
 

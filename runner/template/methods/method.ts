@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { typeName, type Value } from '../../../modules/values/value.ts';
 import type { LazyValues } from '../evaluate/lazy.ts';
 import type { Pending } from '../evaluate/pending.ts';

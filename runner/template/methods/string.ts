@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { splitLines } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, Tuple, tuple, typeName, type Value } from '../../../modules/values/value.ts';
 import { formatBraces } from '../format/braces.ts';
@@ -19,7 +19,7 @@ import {
   SPACES,
   split,
   strip,
-} from './text.ts';
+} from './string-operations.ts';
 
 const SEARCH = { sub: REQUIRED, start: null, end: null } as const;
 

@@ -12,7 +12,7 @@ import {
   weekday,
 } from '../../../modules/values/clock.ts';
 import { type CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { strftime } from '../../../modules/values/strftime.ts';
 import { strptime } from '../../../modules/values/strptime.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';

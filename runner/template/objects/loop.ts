@@ -1,9 +1,9 @@
 import { equals } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
+import { Deferred } from '../authored.ts';
 import { after, type Pending, repeat } from '../evaluate/pending.ts';
 import { bind, REQUIRED } from '../signature.ts';
-import { Deferred } from '../text.ts';
 import { Undefined } from '../undefined.ts';
 import { Callable } from './object.ts';
 

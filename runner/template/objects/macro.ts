@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { tuple, type Value } from '../../../modules/values/value.ts';
 import { capture } from '../evaluate/output.ts';
 import { after, each, type Pending } from '../evaluate/pending.ts';

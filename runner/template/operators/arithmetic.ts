@@ -1,5 +1,5 @@
 import { numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
 import {
   Float,

@@ -1,5 +1,5 @@
 import { compareText, equals, numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { Tuple, typeName, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { defined } from '../undefined.ts';

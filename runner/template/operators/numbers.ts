@@ -1,5 +1,5 @@
 import { numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { floatText } from '../../../modules/values/text.ts';
 import { Float, type Int, narrowInt, typeName, type Value } from '../../../modules/values/value.ts';
 import { roundHalfEven, scaled } from '../format/decimal.ts';

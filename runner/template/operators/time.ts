@@ -1,7 +1,7 @@
 import { fieldsOf, microsecondsOf, timeAt } from '../../../modules/values/clock.ts';
 import { CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
 import { numericValue } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
 import { Float, type Value } from '../../../modules/values/value.ts';
 

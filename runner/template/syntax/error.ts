@@ -1,4 +1,4 @@
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 
 /** A mistake in a template's text. Whoever knows where the text came from turns the offset into a place. */
 export class TemplateSyntaxError extends InputError {

@@ -1,4 +1,5 @@
-import { InputError, type Place, type Source } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
+import type { Place, Source } from '../../../modules/values/place.ts';
 import { Cursor } from './cursor.ts';
 import { TemplateSyntaxError } from './error.ts';
 import { parseExpression } from './expressions.ts';

@@ -6,8 +6,8 @@ import { contains, hashable, iterate } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import { fileTests } from './files.ts';
+import { textTests } from './matching.ts';
 import { resultTests } from './results.ts';
-import { textTests } from './text.ts';
 import { version } from './versions.ts';
 
 const subset: Test = withSignature({ b: REQUIRED }, (input, { b }) => isSubset(input, b));

@@ -1,6 +1,6 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
 import { readChunks } from '../../../modules/sdk/files/replace.ts';
-import { InputError } from '../../../modules/values/place.ts';
+import { InputError } from '../../../modules/values/errors.ts';
 import { isVault } from '../../vault/cipher.ts';
 import { textOf } from '../filters/arguments.ts';
 import { attempt } from '../filters/paths.ts';

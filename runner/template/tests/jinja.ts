@@ -1,16 +1,16 @@
 import { equals, numericValue } from '../../../modules/values/equality.ts';
 import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isInt, type Value } from '../../../modules/values/value.ts';
+import { DeferredDict } from '../authored.ts';
 import { holds } from '../evaluate/binary.ts';
 import { lazily, takingUndefined } from '../filters/arguments.ts';
-import { isLower, isUpper } from '../methods/text.ts';
+import { isLower, isUpper } from '../methods/string-operations.ts';
 import { Callable } from '../objects/object.ts';
 import { modulo } from '../operators/arithmetic.ts';
 import { isIterable } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import type { CompareOperator } from '../syntax/tree.ts';
-import { DeferredDict } from '../text.ts';
 import { BLANK, Undefined } from '../undefined.ts';
 
 const COMPARISONS: Readonly<Record<string, CompareOperator>> = {

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../../modules/values/place.ts';
+import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Int, isTruthy, narrowInt, type Value } from '../../../modules/values/value.ts';
 import { choose, textOf } from '../filters/arguments.ts';

@@ -1,8 +1,8 @@
+import { InputError } from '../../../../modules/values/errors.ts';
 import { dumpJson } from '../../../../modules/values/json-dump.ts';
-import { InputError } from '../../../../modules/values/place.ts';
 import { repr, str } from '../../../../modules/values/text.ts';
 import { isDict, isTruthy, type Value } from '../../../../modules/values/value.ts';
-import { split } from '../../methods/text.ts';
+import { split } from '../../methods/string-operations.ts';
 import { integer, iterate } from '../../operators/sequence.ts';
 import { withSignature } from '../../signature.ts';
 import { bytesOf, dictFrom, type Filters } from '../arguments.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../../modules/values/place.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../../modules/values/timedelta.ts';
 import { Float, isInt, isTruthy, typeName, type Value } from '../../../../modules/values/value.ts';
 import { floatDigits } from '../../format/decimal.ts';

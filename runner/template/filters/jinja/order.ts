@@ -1,5 +1,5 @@
 import { equals } from '../../../../modules/values/equality.ts';
-import { InputError } from '../../../../modules/values/place.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { isDict, isTruthy, tuple, typeName, type Value } from '../../../../modules/values/value.ts';
 import type { LazyValues } from '../../evaluate/lazy.ts';
 import { after, mapEach, type Pending } from '../../evaluate/pending.ts';

@@ -1,5 +1,5 @@
 import { repr } from '../../../../modules/values/text.ts';
-import { linesWithEnds } from '../../methods/text.ts';
+import { linesWithEnds } from '../../methods/string-operations.ts';
 import { length } from '../../operators/sequence.ts';
 import type { Filter } from '../../plugins.ts';
 import { withSignature } from '../../signature.ts';

@@ -1,10 +1,10 @@
-import { InputError } from '../../../../modules/values/place.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { str } from '../../../../modules/values/text.ts';
 import { Float, isDict, tuple, type Value } from '../../../../modules/values/value.ts';
 import type { LazyValues } from '../../evaluate/lazy.ts';
 import { after, mapEach, type Pending } from '../../evaluate/pending.ts';
 import { checkItemCount } from '../../limits.ts';
-import { joinTexts, reversed } from '../../methods/text.ts';
+import { joinTexts, reversed } from '../../methods/string-operations.ts';
 import { add } from '../../operators/arithmetic.ts';
 import { realNumber } from '../../operators/numbers.ts';
 import { integer, iterate, length } from '../../operators/sequence.ts';

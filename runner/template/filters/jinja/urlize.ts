@@ -1,7 +1,7 @@
-import { InputError } from '../../../../modules/values/place.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { repr, str } from '../../../../modules/values/text.ts';
 import { isTruthy } from '../../../../modules/values/value.ts';
-import { split } from '../../methods/text.ts';
+import { split } from '../../methods/string-operations.ts';
 import { integer, iterate } from '../../operators/sequence.ts';
 import type { Filter } from '../../plugins.ts';
 import { withSignature } from '../../signature.ts';

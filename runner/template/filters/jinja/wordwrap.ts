@@ -1,8 +1,8 @@
-import { InputError } from '../../../../modules/values/place.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { splitLines } from '../../../../modules/values/text.ts';
 import { isTruthy } from '../../../../modules/values/value.ts';
 import { text } from '../../methods/method.ts';
-import { joinTexts } from '../../methods/text.ts';
+import { joinTexts } from '../../methods/string-operations.ts';
 import { codePoints, integer } from '../../operators/sequence.ts';
 import type { Filter } from '../../plugins.ts';
 import { withSignature } from '../../signature.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../../../modules/values/place.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { narrowInt, type Value } from '../../../../modules/values/value.ts';
 import { Address, bytesOf, maskLength, parseAddress } from './address.ts';
 

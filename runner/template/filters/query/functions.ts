@@ -1,6 +1,6 @@
 import { numericValue } from '../../../../modules/values/equality.ts';
+import { InputError } from '../../../../modules/values/errors.ts';
 import { dumpJson } from '../../../../modules/values/json-dump.ts';
-import { InputError } from '../../../../modules/values/place.ts';
 import { str } from '../../../../modules/values/text.ts';
 import { Float, isDict, typeName, type Value } from '../../../../modules/values/value.ts';
 import { add, divide, negate } from '../../operators/arithmetic.ts';

@@ -1,7 +1,7 @@
 import { compile } from '@jmespath-community/jmespath';
 import { equals } from '../../../../modules/values/equality.ts';
+import { InputError, messageOf } from '../../../../modules/values/errors.ts';
 import { parseValue } from '../../../../modules/values/json-parse.ts';
-import { InputError, messageOf } from '../../../../modules/values/place.ts';
 import { isDict, isTruthy, type Value } from '../../../../modules/values/value.ts';
 import { compare } from '../../operators/compare.ts';
 import { slice } from '../../operators/sequence.ts';

@@ -1,0 +1,22 @@
+import { describePlace, type Place } from './place.ts';
+
+/** A mistake in a user's input. `message` is the cause alone; whoever reports it adds the place. */
+export class InputError extends Error {
+  constructor(
+    message: string,
+    public place?: Place,
+  ) {
+    super(message);
+  }
+}
+
+/** The message of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The message, after its place if it has one. It never quotes the source, which may hold secrets. */
+export function describeError(error: unknown): string {
+  const place = error instanceof InputError ? error.place : undefined;
+  return place ? `${describePlace(place)}: ${messageOf(error)}` : messageOf(error);
+}

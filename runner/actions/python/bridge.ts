@@ -1,0 +1,132 @@
+import { InputError } from '../../../modules/values/errors.ts';
+import { str } from '../../../modules/values/text.ts';
+import { type Dict, dictOf, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
+import type { Filter, Lookup, Named, PluginContext, Test } from '../../template/plugins.ts';
+import type { PluginKind } from '../../template/registry.ts';
+import { alwaysOurs } from '../native.ts';
+import type { TaskContext } from '../resolved.ts';
+import type { ResolverOptions } from '../resolver.ts';
+import { Conversation } from './conversation.ts';
+import type { Finder } from './finder.ts';
+import { INSTALL_ANSIBLE } from './installed.ts';
+import { WorkerPool } from './pool.ts';
+import { chosenInterpreter } from './programs.ts';
+
+/** Runs modules and plugins through the user's own Ansible. */
+export class Bridge {
+  private readonly pool: WorkerPool;
+  private readonly noted = new Set<string>();
+
+  constructor(
+    private readonly finder: Finder,
+    private readonly options: ResolverOptions,
+  ) {
+    this.pool = new WorkerPool(finder, options);
+  }
+
+  async filter(name: string): Promise<Filter | undefined> {
+    const traits = await this.describe('filter', name);
+    const filter: Filter = (input, args, named, context) =>
+      this.apply('filter', name, [input, ...args], named, context);
+    return traits && Object.assign(filter, traits, { lazy: true });
+  }
+
+  async test(name: string): Promise<Test | undefined> {
+    const traits = await this.describe('test', name);
+    const test: Test = async (input, args, named, context) =>
+      isTruthy(await this.apply('test', name, [input, ...args], named, context));
+    return traits && Object.assign(test, traits, { lazy: true });
+  }
+
+  async lookup(name: string): Promise<Lookup | undefined> {
+    const traits = await this.describe('lookup', name);
+    const lookup: Lookup = async (terms, named, context) => {
+      const items = await this.apply('lookup', name, terms, named, context);
+      if (Array.isArray(items)) return items;
+      throw new InputError(`it returned ${typeName(items)} instead of a list`);
+    };
+    return traits && Object.assign(lookup, traits);
+  }
+
+  /** Runs a task's action plugin, or Ansible's plain one that runs a module. */
+  async runAction(args: Dict, context: TaskContext): Promise<Dict> {
+    const { name, templar, launcher, detach, signal } = context;
+    this.note('module', name);
+    const conversation = new Conversation(this.pool, templar.surroundings, {
+      warn: ([message]) => void context.warn(String(message)),
+      say: ([text]) => void context.progress?.(String(text)),
+      module: ([wanted, moduleArgs]) => {
+        const ours = alwaysOurs(String(wanted));
+        return ours && isDict(moduleArgs) ? context.runModule(ours.name, moduleArgs) : undefined;
+      },
+      detach: ([payload, python]) =>
+        // A Python payload holds its arguments, and takes a further word for a debugging command.
+        detach?.(
+          launcher.carrying(Buffer.from(String(payload)), '', ['/bin/sh', '-c', 'exec $0 "$1"', String(python)]),
+        ),
+    });
+    const { codec } = conversation;
+    const request = [await codec.encode(await orderFor(context)), await codec.encode(args, undefined, true)];
+    const result = await conversation.call('action', request, signal);
+    if (!isDict(result)) throw new InputError(`the action plugin '${name}' returned ${typeName(result)}, not a dict`);
+    if (!context.inLoop) result.delete('invocation');
+    return result;
+  }
+
+  private async describe(kind: PluginKind, name: string): Promise<{ takesUndefined: boolean } | undefined> {
+    if (!this.finder.ansible)
+      throw new InputError(`The ${kind} plugin '${name}' is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`);
+    const { warn, signal } = this.options;
+    const answer = async (question: string, [message]: unknown[]): Promise<[]> => {
+      if (question === 'warn') warn(String(message));
+      return [];
+    };
+    const takesUndefined = await this.pool.call(['describe', null, kind, name], answer, signal);
+    return takesUndefined === null ? undefined : { takesUndefined: takesUndefined === true };
+  }
+
+  private async apply(
+    kind: PluginKind,
+    name: string,
+    args: Value[],
+    named: Named,
+    context: PluginContext,
+  ): Promise<Value> {
+    const { surroundings, values } = context;
+    this.note(kind, name);
+    const conversation = new Conversation(this.pool, surroundings, {
+      warn: ([message]) => void surroundings.warn(String(message)),
+      say: ([text]) => void this.options.emit({ type: 'progress', text: String(text) }),
+    });
+    const given = await conversation.codec.encode([args, new Map(named)], (value) => values.resolve(value));
+    return conversation.call('apply', [kind, name, given]);
+  }
+
+  private note(kind: string, name: string): void {
+    const message = `Through Python: ${kind} ${name}`;
+    if (!this.noted.has(message)) this.options.emit({ type: 'note', message });
+    this.noted.add(message);
+  }
+}
+
+/** The task, as actions.py builds it again. */
+async function orderFor(context: TaskContext): Promise<Dict> {
+  const { task, launcher, templar } = context;
+  const { role, collections } = task.scope;
+  return dictOf({
+    action: context.name,
+    name: str(task.source.get('name') ?? ''),
+    collections: [...collections],
+    check_mode: context.checkMode,
+    diff: context.diffMode,
+    no_log: context.noLog,
+    detached: context.detach !== undefined,
+    environment: dictOf(launcher.added),
+    become: launcher.become
+      ? dictOf({ ...launcher.become.options, become_pass: launcher.become.password ?? null })
+      : null,
+    python: (await chosenInterpreter('python', context)) ?? null,
+    search_path: [...templar.surroundings.searchPath],
+    role: role ? [role.name, role.path] : null,
+  });
+}

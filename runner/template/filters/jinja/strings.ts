@@ -1,0 +1,52 @@
+import { InputError } from '../../../../modules/values/errors.ts';
+import { splitLines, str } from '../../../../modules/values/text.ts';
+import { isTruthy, tuple, type Value } from '../../../../modules/values/value.ts';
+import { formatPercent } from '../../format/percent.ts';
+import { text } from '../../methods/method.ts';
+import { capitalize, center, joinTexts, replace, rsplit, strip } from '../../methods/string-operations.ts';
+import { multiply } from '../../operators/arithmetic.ts';
+import { integer, length, slice } from '../../operators/sequence.ts';
+import { REQUIRED, withSignature } from '../../signature.ts';
+import { type Filters, textOf } from '../arguments.ts';
+
+export const textFilters: Filters = {
+  string: withSignature({}, str),
+  lower: withSignature({}, (input) => str(input).toLowerCase()),
+  upper: withSignature({}, (input) => str(input).toUpperCase()),
+  capitalize: withSignature({}, (input) => capitalize(str(input))),
+  title: withSignature({}, (input) =>
+    str(input).replace(
+      /([^-\s({[<])([^-\s({[<]*)/gu,
+      (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase(),
+    ),
+  ),
+  trim: withSignature({ chars: null }, (input, { chars }) => strip(str(input), chars)),
+  center: withSignature({ width: 80 }, (input, { width }) => center(str(input), integer(width))),
+  replace: withSignature({ old: REQUIRED, new: REQUIRED, count: null }, (input, args) =>
+    replace(str(input), str(args.old), str(args.new), integer(args.count ?? -1)),
+  ),
+  wordcount: withSignature({}, (input) => str(input).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0),
+  format(input, args, named) {
+    if (args.length > 0 && named.size > 0)
+      throw new InputError("can't handle positional and keyword arguments at the same time");
+    return formatPercent(str(input), named.size > 0 ? new Map(named) : tuple(args));
+  },
+  indent: withSignature({ width: 4, first: false, blank: false }, (input, { width, first, blank }) => {
+    const margin = typeof width === 'string' ? width : text(multiply(' ', integer(width)));
+    const lines = splitLines(`${textOf(input)}\n`);
+    const indents = (line: string, index: number): boolean =>
+      index === 0 ? isTruthy(first) : line !== '' || isTruthy(blank);
+    return joinTexts(
+      lines.map((line, index) => (indents(line, index) ? margin + line : line)),
+      '\n',
+    );
+  }),
+  truncate: withSignature({ length: 255, killwords: false, end: '...', leeway: null }, (input, args): Value => {
+    const [most, leeway, end] = [integer(args.length), integer(args.leeway ?? 5), text(args.end)];
+    if (most < length(end)) throw new InputError(`expected length >= ${length(end)}, got ${most}`);
+    if (leeway < 0) throw new InputError(`expected leeway >= 0, got ${leeway}`);
+    if (length(input) <= most + leeway) return input;
+    const kept = textOf(slice(input, 0, most - length(end), null));
+    return (isTruthy(args.killwords) ? kept : rsplit(kept, ' ', 1)[0]) + end;
+  }),
+};
