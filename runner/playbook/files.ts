@@ -5,8 +5,9 @@ import { repr } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { loadYaml } from '../../modules/values/yaml/load.ts';
 import { authored } from '../template/authored.ts';
+import { VaultText } from '../template/vault-text.ts';
 import { isVault } from '../vault/cipher.ts';
-import { type Keyring, VaultText } from '../vault/keyring.ts';
+import type { Keyring } from '../vault/keyring.ts';
 import { PlaybookError } from './errors.ts';
 import { jsonFloats } from './json-floats.ts';
 

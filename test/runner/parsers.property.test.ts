@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../modules/values/errors.ts';
 import { readIniInventory } from '../../runner/inventory/ini.ts';
 import { Inventory } from '../../runner/inventory/inventory.ts';
-import { matchHosts } from '../../runner/inventory/patterns.ts';
+import { matchHosts } from '../../runner/template/host-patterns.ts';
 import { parseKeyValues } from '../../runner/template/key-value.ts';
 import { decryptVault, encryptVault } from '../../runner/vault/cipher.ts';
 

@@ -6,7 +6,6 @@ import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { dumpYaml, TaggedBlock } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
-import { sealedFormOf, VaultText } from '../../vault/keyring.ts';
 import { TemplateText } from '../authored.ts';
 import { withForced } from '../evaluate/forced.ts';
 import { Bytes } from '../objects/bytes.ts';
@@ -14,6 +13,7 @@ import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
+import { sealedFormOf, VaultText } from '../vault-text.ts';
 import {
   bytesOf,
   decodeText,

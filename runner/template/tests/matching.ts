@@ -1,6 +1,5 @@
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
-import { cameFromVault } from '../../vault/keyring.ts';
 import { choose } from '../filters/arguments.ts';
 import { attempt } from '../filters/paths.ts';
 import { patternOf } from '../filters/patterns.ts';
@@ -8,6 +7,7 @@ import { splitUrl } from '../filters/urls.ts';
 import { contains } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
 import { type Bound, withSignature } from '../signature.ts';
+import { cameFromVault } from '../vault-text.ts';
 
 const PATTERN = { pattern: '', ignorecase: false, multiline: false };
 const MATCH_TYPES = { search: 'search', match: 'match', fullmatch: 'fullmatch' } as const;
