@@ -1,11 +1,25 @@
 import { catalog } from '#generated/catalog.js';
+import { str } from '../../modules/values/text.ts';
 import { FILE_ACTIONS } from './files/index.ts';
 import { KUBERNETES_ACTIONS } from './kubernetes.ts';
-import type { ResolvedAction } from './resolved.ts';
+import { callModule } from './launch/call.ts';
+import type { ActionTraits, ResolvedAction } from './resolved.ts';
 import { RUNNER_ACTIONS } from './runner/index.ts';
 
 const builtinNames = (name: string): string[] => [name, `ansible.builtin.${name}`];
 const CONTROLLER_SIDE = new Map([...FILE_ACTIONS, ...KUBERNETES_ACTIONS]);
+
+/** Ansible gives no `failed` to a task that its action plugin skips. */
+const SKIPS_ON_CONTROLLER: ActionTraits = {
+  lacks: (result) =>
+    result.get('skipped') && !str(result.get('msg') ?? '').startsWith('remote module') ? ['failed'] : [],
+};
+
+const TRAITS = new Map<string, ActionTraits>([
+  ['pause', { needsConnection: false, onceForAll: true, lacks: () => ['lines'] }],
+  ['setup', { gives: 'gathered facts' }],
+  ...['script', 'fetch', 'uri', 'unarchive'].map((name) => [name, SKIPS_ON_CONTROLLER] as const),
+]);
 
 function moduleAction(name: string, names: readonly string[], family: string): ResolvedAction {
   const load = CONTROLLER_SIDE.get(name);
@@ -13,8 +27,9 @@ function moduleAction(name: string, names: readonly string[], family: string): R
     name,
     names,
     family,
-    needsConnection: name !== 'pause',
-    run: async (args, context) => (load ? (await load())(args, context) : context.runModule(name, args)),
+    needsConnection: true,
+    ...TRAITS.get(name),
+    run: async (args, context) => (load ? (await load())(args, context) : callModule(name, args, context)),
   };
 }
 
@@ -26,7 +41,6 @@ const actions: ResolvedAction[] = [
     name,
     names: builtinNames(name),
     family: 'action',
-    needsConnection: false,
   })),
 ];
 

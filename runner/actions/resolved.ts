@@ -1,55 +1,35 @@
-import type { Place } from '../../modules/values/place.ts';
 import type { Dict } from '../../modules/values/value.ts';
-import type { Launcher } from '../execute/launch.ts';
-import type { Program } from '../execute/program.ts';
-import type { Inventory } from '../inventory/inventory.ts';
-import type { PlaybookFiles } from '../playbook/files.ts';
-import type { Scope, Task } from '../playbook/model.ts';
-import type { PluginKind } from '../template/registry.ts';
-import type { Templar } from '../template/templar.ts';
-import type { ActionContext } from './action.ts';
+import type { NamedAction } from '../playbook/actions.ts';
+import type { Task } from '../playbook/model.ts';
+import type { Action } from './action.ts';
 
-/** What the runner's own actions see beyond what every action does. */
-export interface TaskContext extends ActionContext {
-  readonly task: Task;
-  readonly host: string;
-  readonly verbosity: number;
-  readonly noLog: boolean;
-  readonly inLoop: boolean;
-  /** With the variables of the host that the task is delegated to. */
-  readonly target: Templar;
-  /** Under `async` with `poll: 0`: starts a program as a job, in place of running it. */
-  readonly detach: ((program: Program) => Promise<Dict>) | undefined;
-  readonly files: PlaybookFiles;
-  /** Runs programs under the task's `become` and `environment`. */
-  readonly launcher: Launcher;
-  /** Applies a change, now and after each `refresh_inventory`. Both say whether anything changed. */
-  changeInventory(change: (inventory: Inventory) => boolean): boolean;
-}
-
-export type TaskAction = (args: Dict, context: TaskContext) => Dict | Promise<Dict>;
-
-/** What a module's name in a task stands for. */
-export interface ResolvedAction {
-  /** The short name, if playshift has the module itself. */
-  readonly name: string;
-  /** Every name by which `module_defaults` and action groups may mean it. */
-  readonly names: readonly string[];
-  /** Its folder under modules/, or `action`. Another's module is `python`, run through Ansible, or `program`. */
-  readonly family: string;
+/** What an action needs and what it changes. The executor goes by these, and knows no module by name. */
+export interface ActionTraits {
   /** Whether it acts on the host, which must then be this machine. */
-  readonly needsConnection: boolean;
+  readonly needsConnection?: boolean;
+  /** It takes the task's `environment`, though it needs no connection. */
+  readonly needsEnvironment?: boolean;
   /** Arguments that it renders itself. */
   readonly unrendered?: readonly string[];
-  readonly run: TaskAction;
+  /** It acts on the run, not on a host, so it runs once however many hosts the play has. */
+  readonly onceForAll?: boolean;
+  /** What its result holds for the run to keep. Without this, `ansible_facts` are plain facts. */
+  readonly gives?: 'variables' | 'included variables' | 'gathered facts' | 'statistics';
+  /** Whether it may change which hosts later tasks run on, or how they are reached. */
+  reroutes?(written: Dict): boolean;
+  /** Keys that results in general get, and this one does not. */
+  lacks?(result: Dict): readonly ('failed' | 'lines')[];
 }
 
-export interface ActionResolver {
-  /** Throws a located error for a name that stands for nothing. */
-  resolve(written: string, scope: Scope, place: Place | undefined): Promise<ResolvedAction>;
-  isNative(written: string): boolean;
-  /** Whether a plugin file or an installed collection seems to have this name. It starts no Python. */
-  mayProvide(kind: PluginKind, name: string): boolean;
-  /** A playbook's or role's folder, whose plugins tasks may use from now on. */
-  addFolder(folder: string): void;
+export interface ResolvedAction extends NamedAction, ActionTraits {
+  readonly run: Action;
+}
+
+/** The action of a task. One whose module a template will name has no traits yet, and cannot run. */
+export function actionOf({ action }: Task): ResolvedAction {
+  return isResolved(action) ? action : { ...action, run: () => Promise.reject(new Error('the module was not chosen')) };
+}
+
+function isResolved(action: NamedAction): action is ResolvedAction {
+  return 'run' in action;
 }

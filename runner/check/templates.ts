@@ -2,7 +2,7 @@ import { didYouMean } from '../../modules/sdk/suggest.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { isDict, type Value } from '../../modules/values/value.ts';
-import type { ActionResolver } from '../actions/resolved.ts';
+import type { ActionResolver } from '../playbook/actions.ts';
 import type { Keyword } from '../playbook/model.ts';
 import { TemplateText } from '../template/authored.ts';
 import { type PluginUse, pluginsIn } from '../template/references.ts';

@@ -1,7 +1,8 @@
 import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, isDict, typeName, type Value } from '../../modules/values/value.ts';
-import type { ResolvedAction } from '../actions/resolved.ts';
+import { actionOf } from '../actions/resolved.ts';
+import type { NamedAction } from '../playbook/actions.ts';
 import { type Collections, splitFullName } from '../playbook/collections.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
@@ -10,7 +11,7 @@ import type { Run } from './context.ts';
 
 /** A task's arguments, rendered, on top of its `module_defaults`.  */
 export async function renderArguments(task: Task, templar: Templar, { collections }: Run): Promise<Dict> {
-  const { unrendered = [] } = task.action;
+  const { unrendered = [] } = actionOf(task);
   const templates = task.argumentTemplates.map((value) => ({ value, place: task.place }));
   const args: Dict = new Map();
   for (const { value, place } of [...defaultsFor(task, collections), ...templates]) {
@@ -41,7 +42,7 @@ export function defaultsFor({ scope, action }: Task, collections: Collections): 
 const KUBERNETES_GROUP =
   /^(((kubernetes\.core|community\.kubernetes|ansible\.builtin|playshift\.core)\.)?k8s|community\.okd\.okd|redhat\.openshift\.(okd|openshift))$/;
 
-function isInGroup(action: ResolvedAction, group: string, collections: Collections, seen: Set<string>): boolean {
+function isInGroup(action: NamedAction, group: string, collections: Collections, seen: Set<string>): boolean {
   if (action.family === 'kubernetes' && KUBERNETES_GROUP.test(group)) return true;
   const full = splitFullName(group === 'k8s' ? 'kubernetes.core.k8s' : group);
   if (!full || seen.has(group)) return false;

@@ -3,19 +3,12 @@ import { readBoolean } from '../../modules/values/boolean.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { joinShell, splitShell } from '../../modules/values/shell.ts';
 import { str } from '../../modules/values/text.ts';
+import type { Become } from '../actions/launch/launcher.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
 import { renderBoolean, renderText } from './keywords.ts';
-
-export interface Become {
-  /** The words that go before a command. */
-  readonly command: readonly string[];
-  readonly password: string | undefined;
-  /** The same, as the options of Ansible's sudo plugin. */
-  readonly options: Readonly<Record<string, string>>;
-}
 
 /** How to run as another user, if the task asks for one. Variables win over keywords, and those over settings. */
 export async function becomeFor(

@@ -4,6 +4,7 @@ import type { Session } from '../../modules/sdk/session.ts';
 import { describePlace } from '../../modules/values/place.ts';
 import { type Dict, dictOf, tuple, type Value } from '../../modules/values/value.ts';
 import { playbookPython } from '../actions/python/installed.ts';
+import { AnsiblePlugins } from '../actions/python/plugins.ts';
 import { Resolver } from '../actions/resolver.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import { loadInventory } from '../inventory/sources.ts';
@@ -70,7 +71,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
   );
   const { allowBrokenConditionals } = settings;
   const collections = new Collections(settings.collectionsPath, env);
-  const actions = new Resolver({ ...where, settings, collections, vaultPasswords, session, signal, emit, warn });
+  const plugins = new AnsiblePlugins({ ...where, settings, collections, vaultPasswords, session, signal, emit, warn });
   const variables = new VariableStore(inventory, {
     settings,
     files,
@@ -83,7 +84,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
       allowBrokenConditionals,
       readFile: files.read,
       warn,
-      foreignPlugins: actions,
+      foreignPlugins: plugins,
     },
   });
   return {
@@ -102,7 +103,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     variables,
     readInventory,
     collections,
-    actions,
+    actions: new Resolver(plugins),
     staticTemplar: (play, scope) => variables.templarFor({ play, scope }),
     stats: new Stats(),
     lost: new Map(),

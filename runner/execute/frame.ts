@@ -1,4 +1,3 @@
-import type { Step } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
 
 /** Where in the nesting of blocks and roles some steps run. */
@@ -10,8 +9,6 @@ export interface Frame {
   /** In an `always` section or forced handlers, which run even after a fatal error. */
   readonly finishing: boolean;
   readonly role: RoleProgress | undefined;
-  /** Runs steps and gives the hosts that failed. Includes and handlers hold steps in their turn, and call back. */
-  runSteps(steps: readonly Step[], hosts: readonly string[], frame: Frame): Promise<Set<string>>;
 }
 
 export interface RoleProgress {

@@ -6,7 +6,6 @@ import { handlerKey } from '../playbook/handlers.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
-import type { Frame } from './frame.ts';
 import { displayName } from './names.ts';
 
 /** Marks the handlers that answer to a name: the one called so, and all that listen to it. */
@@ -37,19 +36,6 @@ export async function notify(name: string, host: string, place: Place | undefine
   const message = `The requested handler '${name}' was not found in either the main handlers list nor in the listening handlers list.${didYouMean(name, known)}`;
   if (run.settings.errorOnMissingHandler) throw new InputError(message, place);
   run.warn(message, place);
-}
-
-/** Runs notified handlers in the order in which they were defined. Gives the hosts on which one failed. */
-export async function flushHandlers(hosts: readonly string[], frame: Frame): Promise<Set<string>> {
-  const { play, notified } = frame.batch;
-  const failed = new Set<string>();
-  for (const handler of play.handlers) {
-    const waiting = notified.get(handlerKey(handler));
-    if (!waiting?.size) continue;
-    const due = hosts.filter((host) => (frame.finishing || !failed.has(host)) && waiting.delete(host));
-    for (const host of await frame.runSteps([handler], due, { ...frame, role: undefined })) failed.add(host);
-  }
-  return failed;
 }
 
 /** The names that a handler answers to, given its own. */

@@ -6,40 +6,34 @@ import type { Scope, Step, Task } from '../playbook/model.ts';
 import { extendScope, varsOf } from '../playbook/scope.ts';
 import type { TaskInfo } from './events.ts';
 import type { Frame } from './frame.ts';
-import { failureOf } from './item.ts';
-import { eventFor, isSet, type Outcome } from './outcome.ts';
+import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
 import { rememberFailure } from './record.ts';
+import type { Included } from './sequel.ts';
 
 /** One file or role with one loop item, and the hosts that asked for it. */
 interface Request {
   readonly args: Dict;
-  readonly outcome: Outcome;
+  readonly outcome: TaskOutcome;
   readonly hosts: Set<string>;
-}
-
-interface Includes {
-  readonly loaded: { steps: Step[]; hosts: string[] }[];
-  /** The hosts for which something could not be loaded. */
-  readonly failed: Set<string>;
 }
 
 /** Loads what an `include_tasks` or `include_role` task chose on each host. */
 export async function loadIncludes(
   task: Task,
   info: TaskInfo,
-  outcomes: readonly { host: string; outcome: Outcome }[],
+  outcomes: readonly { host: string; outcome: TaskOutcome }[],
   frame: Frame,
-): Promise<Includes> {
+): Promise<{ included: Included[]; failed: Set<string> }> {
   const { stats, emit, variables } = frame.batch.run;
   const failed = new Set<string>();
-  const loaded: Includes['loaded'] = [];
+  const included: Included[] = [];
   for (const request of groupRequests(outcomes)) {
     const hosts = [...request.hosts];
     try {
       const { name, steps } = await load(task, request, frame);
       emit({ type: 'include', name, hosts, label: eventFor(request.outcome, info, '').label });
       for (const host of hosts) stats.count(host, 'ok');
-      loaded.push({ steps, hosts });
+      included.push({ steps, hosts });
     } catch (error) {
       if (error instanceof PlaybookError) throw error;
       const outcome = { ...request.outcome, ...failureOf(error, task), loopVars: undefined };
@@ -52,24 +46,11 @@ export async function loadIncludes(
       }
     }
   }
-  return { loaded, failed };
-}
-
-/** Gives the hosts that failed, in loading or in running. */
-export async function runIncludes({ loaded, failed }: Includes, frame: Frame): Promise<Set<string>> {
-  for (const { steps, hosts } of loaded) {
-    for (const host of await frame.runSteps(
-      steps,
-      hosts.filter((one) => !failed.has(one)),
-      frame,
-    ))
-      failed.add(host);
-  }
-  return failed;
+  return { included, failed };
 }
 
 /** Hosts that ask for the same thing run it together. */
-function groupRequests(outcomes: readonly { host: string; outcome: Outcome }[]): Request[] {
+function groupRequests(outcomes: readonly { host: string; outcome: TaskOutcome }[]): Request[] {
   const requests = new Map<string | number, Request>();
   for (const { host, outcome: whole } of outcomes) {
     for (const [index, outcome] of (whole.items ?? [whole]).entries()) {
@@ -97,7 +78,7 @@ async function load(
     { ...outer, params, collections: task.scope.collections },
     isDict(apply) ? apply : dictOf({}),
   );
-  if (task.action.name === 'include_role') {
+  if (task.action.statement === 'include_role') {
     const step = await loadRoleInclude(task, args, scope, batch.loader);
     return { name: step.role.fullName, steps: [step] };
   }

@@ -1,19 +1,16 @@
-import { catalog } from '#generated/catalog.js';
-import { argumentNames } from '../../modules/sdk/arguments.ts';
-import type { Module } from '../../modules/sdk/module.ts';
-import { runModule } from '../../modules/sdk/run.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName } from '../../modules/values/value.ts';
-import type { TaskContext } from '../actions/resolved.ts';
+import type { ActionContext } from '../actions/action.ts';
+import { awaitedJob } from '../actions/launch/jobs.ts';
+import { Launcher } from '../actions/launch/launcher.ts';
+import { actionOf } from '../actions/resolved.ts';
 import type { Warn } from '../playbook/files.ts';
 import { keywordOf } from '../playbook/keywords.ts';
 import type { Keyword } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Assignment } from './assignment.ts';
 import { becomeFor } from './become.ts';
-import { awaitedJob, startJob } from './jobs.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
-import { Launcher } from './launch.ts';
 import { titleOf } from './names.ts';
 
 /** A task made ready to call, as many times as its retries need. */
@@ -38,6 +35,7 @@ export async function prepareInvocation(
 ): Promise<Invocation> {
   const { task, host, batch } = assignment;
   const { run } = batch;
+  const action = actionOf(task);
   const { settings, session, files, prompt } = run;
   const { keywords } = task.scope;
   const checkMode = (await renderBoolean(keywords.get('check_mode'), templar)) ?? run.options.check ?? false;
@@ -45,11 +43,11 @@ export async function prepareInvocation(
   const timeout = (await renderNumber(keywords.get('timeout'), templar)) ?? settings.taskTimeout;
   const asyncSeconds = (await renderNumber(keywordOf(task.source, 'async'), templar)) ?? 0;
   const detached = asyncSeconds > 0 && (await renderNumber(keywordOf(task.source, 'poll'), templar)) === 0;
-  const onHost = task.action.needsConnection || task.action.name === 'async_status';
+  const onHost = action.needsConnection || action.needsEnvironment;
   const added = onHost
     ? await renderEnvironment(task.scope.environment, templar, task === batch.play.gatherFacts, run.warn)
     : undefined;
-  const become = task.action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
+  const become = action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
   const env = added ? { ...run.env, ...added } : run.env;
   const cwd = batch.play.folder;
   const warn = (message: string): void =>
@@ -62,7 +60,7 @@ export async function prepareInvocation(
   const callWith = async (args: Dict, signal: AbortSignal): Promise<Dict> => {
     const call = { name: task.written, checkMode, diffMode, env, cwd, signal, session, origin, progress };
     const launcher = new Launcher(call, added ?? {}, become);
-    const context: TaskContext = {
+    const context: ActionContext = {
       name: task.written,
       checkMode,
       diffMode,
@@ -84,19 +82,13 @@ export async function prepareInvocation(
       noLog,
       inLoop,
       target,
-      detach: detached && !checkMode ? (program) => startJob(program, asyncSeconds, context) : undefined,
+      jobSeconds: detached && !checkMode ? asyncSeconds : undefined,
       changeInventory: (change) => {
         run.inventoryChanges.push(change);
         return change(run.variables.inventory);
       },
-      runModule: async (name, moduleArgs) => {
-        if (context.detach && name === task.action.name) return context.detach(launcher.standalone(name, moduleArgs));
-        const module = await loadModule(name);
-        const result = await (become ? launcher.runStandalone(name, moduleArgs) : runModule(module, moduleArgs, call));
-        return inLoop && task.action.family === 'builtin' ? withInvocation(result, module, moduleArgs) : result;
-      },
     };
-    return task.action.run(args, context);
+    return action.run(args, context);
   };
   const call = (args: Dict): Promise<Dict> => {
     const limited = (signal: AbortSignal): Promise<Dict> =>
@@ -111,14 +103,6 @@ export async function prepareInvocation(
       : limited(run.signal);
   };
   return { templar, diffMode, warn, call };
-}
-
-const MODULES = new Map(catalog.map((entry) => [entry.name, entry]));
-
-function loadModule(name: string): Promise<Module> {
-  const entry = MODULES.get(name);
-  if (!entry) throw new Error(`playshift has no module named ${name}`);
-  return entry.load();
 }
 
 /** Gives nothing if the work outlasts its time, which also aborts it. */
@@ -160,15 +144,4 @@ async function renderEnvironment(
     }
   }
   return Object.fromEntries(variables);
-}
-
-/** Playbooks read `item.invocation.module_args` from the results of a loop. */
-function withInvocation(result: Dict, { schema }: Module, args: Dict): Dict {
-  const names = argumentNames(schema);
-  const shown: Dict = new Map();
-  for (const [key, value] of args) {
-    const name = names.get(str(key)) ?? str(key);
-    if (!schema.properties?.[name]?.['x-no-log']) shown.set(key, value).set(name, value);
-  }
-  return result.set('invocation', dictOf({ module_args: shown }));
 }

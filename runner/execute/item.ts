@@ -1,9 +1,7 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { InputError, messageOf } from '../../modules/values/errors.ts';
-import { splitLines, str } from '../../modules/values/text.ts';
-import { type Dict, dictOf, isDict } from '../../modules/values/value.ts';
-import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
-import type { Keyword, Task } from '../playbook/model.ts';
+import { setImmediate } from 'node:timers/promises';
+import { type Dict, dictOf } from '../../modules/values/value.ts';
+import { actionOf } from '../actions/resolved.ts';
+import type { Keyword } from '../playbook/model.ts';
 import { chooseAction, TEMPLATED_ACTION } from '../playbook/task.ts';
 import { TemplateText } from '../template/authored.ts';
 import type { Templar } from '../template/templar.ts';
@@ -11,10 +9,10 @@ import type { LayeredVariables } from '../variables/layers.ts';
 import { renderArguments } from './arguments.ts';
 import type { Assignment } from './assignment.ts';
 import { remoteHostProblem } from './connection.ts';
-import type { Problem } from './events.ts';
-import { type Invocation, prepareInvocation } from './invoke.ts';
-import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
-import { isSet, type Outcome } from './outcome.ts';
+import { prepareInvocation } from './invoke.ts';
+import { firstFalse, renderBoolean, renderText } from './keywords.ts';
+import { failureOf, type TaskOutcome } from './outcome.ts';
+import { tryUntilDone } from './retries.ts';
 
 /** Runs a task once, with its retries. Facts that it sets go to `pending`, where later items of a loop see them. */
 export async function runItem(
@@ -22,7 +20,7 @@ export async function runItem(
   variables: LayeredVariables,
   pending: Dict,
   inLoop = false,
-): Promise<Outcome> {
+): Promise<TaskOutcome> {
   const { task, host, batch } = assignment;
   const { run } = batch;
   const { keywords, when } = task.scope;
@@ -33,7 +31,7 @@ export async function runItem(
   // Until `no_log` is known, having it at all hides the outcome.
   let noLog = keywords.has('no_log') || run.settings.noLog;
   let delegate: string | undefined;
-  const finish = (outcome: Pick<Outcome, 'result'> & Partial<Outcome>): Outcome => ({
+  const finish = (outcome: Pick<TaskOutcome, 'result'> & Partial<TaskOutcome>): TaskOutcome => ({
     templar,
     noLog,
     delegate,
@@ -53,14 +51,16 @@ export async function runItem(
     const target =
       delegate === undefined ? templar : await run.variables.templarFor(batch.subject(task.scope, delegate));
     const chosen = task.action === TEMPLATED_ACTION ? await chooseAction(task, templar, batch.loader) : task;
-    const refusal = chosen.action.needsConnection && (await remoteHostProblem(delegate ?? host, target));
+    const action = actionOf(chosen);
+    const refusal = action.needsConnection && (await remoteHostProblem(delegate ?? host, target));
     if (refusal) return finish({ result: dictOf({ changed: false, msg: refusal, unreachable: true }) });
     const args = await renderArguments(chosen, templar, run);
-    const invocation = await prepareInvocation({ ...assignment, task: chosen }, { templar, target, noLog, inLoop });
+    const settled = chosen === task ? assignment : { ...assignment, task: chosen };
+    const invocation = await prepareInvocation(settled, { templar, target, noLog, inLoop });
     return finish({
-      module: chosen.action.name,
+      action,
       showDiff: invocation.diffMode,
-      ...(await attempts(assignment, invocation, args, templarWith, pending)),
+      ...(await tryUntilDone(settled, invocation, args, templarWith, pending)),
     });
   } catch (error) {
     run.signal.throwIfAborted();
@@ -80,100 +80,4 @@ async function breathe(): Promise<void> {
 export function skipFor({ value }: Keyword): Dict {
   const false_condition = value instanceof TemplateText ? value.text : value;
   return dictOf({ changed: false, skipped: true, skip_reason: 'Conditional result was False', false_condition });
-}
-
-/** A task that could not run at all. */
-export function failureOf(error: unknown, task: Task): { result: Dict; problem: Problem } {
-  const message = `Task failed: ${messageOf(error)}`;
-  const place = (error instanceof InputError && error.place) || task.place;
-  return { result: dictOf({ changed: false, failed: true, msg: message }), problem: { message, place } };
-}
-
-async function attempts(
-  { task, info, host, batch: { run } }: Assignment,
-  invocation: Invocation,
-  args: Dict,
-  templarWith: (...locals: Dict[]) => Templar,
-  pending: Dict,
-): Promise<Pick<Outcome, 'result' | 'templar' | 'hints' | 'problem'>> {
-  const { source } = task;
-  const until = entriesOf(source, 'until');
-  const retries = Math.floor(
-    (await renderNumber(keywordOf(source, 'retries'), invocation.templar)) ?? (until.length > 0 ? 3 : 0),
-  );
-  const register = source.get('register');
-  for (let attempt = 1; ; attempt++) {
-    const { result, hints } = settle(await invocation.call(args), task.action.name, invocation.warn);
-    run.signal.throwIfAborted();
-    if (retries > 0) result.set('attempts', attempt);
-    const facts = result.get('ansible_facts');
-    if (isDict(facts) && !task.scope.keywords.has('delegate_facts'))
-      for (const [name, value] of facts) pending.set(name, value);
-    // A template may keep what it has read, so each sees a result of its own.
-    const judge = (): Templar => (register ? templarWith(new Map([[register, new Map(result)]])) : templarWith());
-    let done: boolean;
-    try {
-      if (!isSet(result, 'skipped')) await overrule(result, source, judge);
-      done = retries <= 0 || (until.length > 0 ? !(await firstFalse(until, judge())) : !isSet(result, 'failed'));
-    } catch (error) {
-      // The module has run, so what it did stays in the result.
-      const { problem } = failureOf(error, task);
-      if (!result.get('msg')) result.set('msg', problem.message);
-      return { result: result.set('failed', true), templar: judge(), hints, problem };
-    }
-    const templar = judge();
-    if (done || attempt > retries) {
-      if (!done) result.set('attempts', retries).set('failed', true);
-      return { result, templar, hints, problem: problemOf(result, task, done) };
-    }
-    run.emit({ type: 'retry', task: info, host, left: retries - attempt + 1 });
-    const delay = (await renderNumber(keywordOf(source, 'delay'), templar)) ?? 5;
-    await sleep((delay < 0 ? 1 : delay) * 1000, undefined, { signal: run.signal });
-  }
-}
-
-/** Fills in the keys that every result has, and takes out those meant for the runner. */
-function settle(raw: Dict, module: string, warn: (message: string) => void): { result: Dict; hints: Dict } {
-  const result: Dict = new Map();
-  const hints: Dict = new Map();
-  for (const [key, value] of raw) (str(key).startsWith('_ansible_') ? hints : result).set(key, value);
-  for (const warning of asList(result.get('warnings'))) warn(str(warning));
-  for (const stream of module === 'pause' ? [] : ['stdout', 'stderr']) {
-    const text = result.get(stream);
-    if (typeof text === 'string' && !result.has(`${stream}_lines`)) result.set(`${stream}_lines`, splitLines(text));
-  }
-  if (!result.has('failed') && !endsOnController(module, result))
-    result.set('failed', !['0', 'None'].includes(str(result.get('rc') ?? 0)));
-  if (!result.has('changed')) result.set('changed', false);
-  return { result, hints };
-}
-
-const SKIP_ON_CONTROLLER = new Set(['script', 'fetch', 'uri', 'unarchive']);
-
-/** Ansible gives no `failed` to an include, or to a task that its action plugin skips. */
-function endsOnController(module: string, result: Dict): boolean {
-  if (module === 'include_tasks' || module === 'include_role') return true;
-  const isSkipped = SKIP_ON_CONTROLLER.has(module) && isSet(result, 'skipped');
-  return isSkipped && !str(result.get('msg') ?? '').startsWith('remote module');
-}
-
-async function overrule(result: Dict, source: Dict, judge: () => Templar): Promise<void> {
-  for (const key of ['changed', 'failed']) {
-    const conditions = entriesOf(source, `${key}_when`);
-    if (conditions.length === 0) continue;
-    const verdict = !(await firstFalse(conditions, judge()).catch((error: unknown) => {
-      result.set(`${key}_when_result`, `Error while evaluating conditional: ${messageOf(error)}`);
-      throw error;
-    }));
-    result.set(key, verdict);
-    if (key === 'failed') result.set('failed_when_result', verdict);
-  }
-}
-
-function problemOf(result: Dict, { place }: Task, done: boolean): Problem | undefined {
-  if (!isSet(result, 'failed')) return undefined;
-  const fallback = !done
-    ? 'the `until` condition was still false after the last retry'
-    : 'the `failed_when` condition was true';
-  return { message: `Task failed: ${str(result.get('msg') ?? '') || fallback}`, place };
 }

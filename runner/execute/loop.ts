@@ -4,18 +4,18 @@ import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
+import { variableNameProblem } from '../playbook/variable-names.ts';
 import { LOOP_ACTION } from '../template/plugins.ts';
 import type { Templar } from '../template/templar.ts';
 import { UndefinedError } from '../template/undefined.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
-import { variableNameProblem } from '../variables/names.ts';
 import type { Assignment } from './assignment.ts';
-import { failureOf, runItem, skipFor } from './item.ts';
+import { runItem, skipFor } from './item.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
-import { eventFor, isSet, type Outcome } from './outcome.ts';
+import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
 
 /** Runs a task on one host: once, or for each item of its loop. */
-export async function runLoop(assignment: Assignment): Promise<Outcome> {
+export async function runLoop(assignment: Assignment): Promise<TaskOutcome> {
   const { task, host, batch } = assignment;
   const store = batch.run.variables;
   const pending: Dict = new Map();
@@ -98,7 +98,7 @@ async function runItems(
   variables: LayeredVariables,
   pending: Dict,
   templar: Templar,
-): Promise<Outcome[]> {
+): Promise<TaskOutcome[]> {
   const { task, info, host, batch } = assignment;
   const written = task.source.get('loop_control');
   const control: Dict = isDict(written) ? written : new Map();
@@ -116,7 +116,7 @@ async function runItems(
   const breakWhen = entriesOf(control, 'break_when');
   const register = task.source.get('register');
 
-  const outcomes: Outcome[] = [];
+  const outcomes: TaskOutcome[] = [];
   for (const [index, item] of items.entries()) {
     batch.run.signal.throwIfAborted();
     if (pause && index > 0) await sleep(pause * 1000, undefined, { signal: batch.run.signal });
@@ -153,7 +153,7 @@ function position(items: Value[], index: number, withAll: boolean): Dict {
   return index > 0 ? loop.set('previtem', items[index - 1] ?? null) : loop;
 }
 
-function summarize(outcomes: readonly Outcome[]): Dict {
+function summarize(outcomes: readonly TaskOutcome[]): Dict {
   const results = outcomes.map(({ result }) => result);
   if (results.length === 0)
     return dictOf({ changed: false, skipped: true, skipped_reason: 'No items in the list', results });

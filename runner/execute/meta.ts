@@ -5,8 +5,8 @@ import { dictOf } from '../../modules/values/value.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Frame } from './frame.ts';
-import { flushHandlers } from './handlers.ts';
 import { firstFalse } from './keywords.ts';
+import type { Sequel } from './sequel.ts';
 import { announce } from './task.ts';
 
 type Meta = (hosts: readonly string[], frame: Frame, task: Task) => unknown;
@@ -20,9 +20,8 @@ const METAS = new Map<string, Meta>(
     noop: () => undefined,
     // A local connection keeps no state.
     reset_connection: () => undefined,
-    flush_handlers: (hosts, frame, task) => {
+    flush_handlers: (_hosts, _frame, task) => {
       if (task.scope.inHandlers) throw new InputError('flush_handlers cannot be used as a handler', task.place);
-      return flushHandlers(hosts, frame);
     },
     end_host: (hosts, { batch }) => {
       for (const host of hosts) batch.ended.add(host);
@@ -54,8 +53,8 @@ const METAS = new Map<string, Meta>(
 /** These are decided once, by the first host's `when`. */
 const FOR_ALL_HOSTS = new Set(['end_play', 'end_batch', 'clear_host_errors', 'refresh_inventory']);
 
-/** A `meta` task steers the run, and is not counted in the recap. Gives the hosts whose handlers failed. */
-export async function runMeta(task: Task, hosts: readonly string[], frame: Frame): Promise<Iterable<string>> {
+/** A `meta` task steers the run, and is not counted in the recap. */
+export async function runMeta(task: Task, hosts: readonly string[], frame: Frame): Promise<Sequel> {
   const { batch } = frame;
   const { variables, emit } = batch.run;
   const [first = ''] = hosts;
@@ -70,8 +69,8 @@ export async function runMeta(task: Task, hosts: readonly string[], frame: Frame
       emit({ type: 'result', task: info, host, status: 'skipped', result, ...QUIET });
     } else chosen.push(host);
   }
-  const outcome = chosen.length > 0 ? await meta(chosen, frame, task) : undefined;
-  return outcome instanceof Set ? outcome : [];
+  if (chosen.length > 0) await meta(chosen, frame, task);
+  return name === 'flush_handlers' ? { failed: [], flush: chosen } : { failed: [] };
 }
 
 export function metaNamed(name: string, { place }: Task): Meta {

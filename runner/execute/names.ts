@@ -17,7 +17,7 @@ export async function displayName(name: Value | undefined, templar: Templar): Pr
 /** A task's title, given its own rendered name. */
 export function titleOf(task: Task, name = str(task.source.get('name') ?? '')): string {
   const { role } = task.scope;
-  if (name === '' && task.action.name === 'include_role') {
+  if (name === '' && task.action.statement === 'include_role') {
     return `${task.written} : ${str(task.args.get('name') ?? task.args.get('role') ?? '')}`;
   }
   return role ? `${role.fullName} : ${name || task.written}` : name || task.written;

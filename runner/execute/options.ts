@@ -2,6 +2,7 @@ import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { Prompt, Settings } from '../settings/settings.ts';
+import type { BetweenTries } from './between-tries.ts';
 import type { RunEvent } from './events.ts';
 import type { HostStats } from './stats.ts';
 
@@ -29,6 +30,8 @@ export interface RunOptions {
   readonly list?: readonly ('hosts' | 'tasks' | 'tags')[] | undefined;
   /** The run's own session, which it closes. A caller makes it to lend connections, or to follow the change set. */
   readonly session?: Session | undefined;
+  /** In place of waiting out an `until`'s delay. */
+  readonly betweenTries?: BetweenTries | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly prompt?: Prompt | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;

@@ -1,17 +1,20 @@
-import { type Dict, isTruthy, type Value } from '../../modules/values/value.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
+import { type Dict, dictOf, isTruthy, type Value } from '../../modules/values/value.ts';
+import type { ResolvedAction } from '../actions/resolved.ts';
+import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Problem, ResultEvent, Status, TaskInfo } from './events.ts';
 
 /** What became of a task, or of one item of its loop, on one host. */
-export interface Outcome {
+export interface TaskOutcome {
   /** As `register` stores it. */
   readonly result: Dict;
   /** With the task's variables, the loop's among them. */
   readonly templar: Templar;
   readonly noLog: boolean;
   readonly seconds: number;
-  /** The module that ran. */
-  readonly module?: string | undefined;
+  /** The action that ran. */
+  readonly action?: ResolvedAction | undefined;
   readonly delegate?: string | undefined;
   /** The `_ansible_*` keys of the result, which only the runner reads. */
   readonly hints?: Dict | undefined;
@@ -20,7 +23,7 @@ export interface Outcome {
   /** For an item: `item` and the other variables of its loop, and its label. */
   readonly loopVars?: Dict | undefined;
   readonly label?: Value | undefined;
-  readonly items?: readonly Outcome[] | undefined;
+  readonly items?: readonly TaskOutcome[] | undefined;
 }
 
 export function isSet(result: Dict, key: string): boolean {
@@ -36,12 +39,13 @@ const CENSORED_LABEL = '(censored due to no_log)';
 
 /** The event for an outcome. This is the one place where `no_log` is applied, so no report can miss it. */
 export function eventFor(
-  outcome: Outcome,
+  outcome: TaskOutcome,
   task: TaskInfo,
   host: string,
   handled?: ResultEvent['handled'],
 ): ResultEvent {
-  const { result, hints, problem, module = task.module } = outcome;
+  const { result, hints, problem } = outcome;
+  const module = outcome.action?.name ?? task.module;
   const diff = hints?.get('_ansible_printed_diff');
   const hidden = outcome.noLog || hints?.get('_ansible_no_log') === true;
   return {
@@ -63,4 +67,11 @@ export function eventFor(
     verbose: !hidden && hints?.get('_ansible_verbose_always') === true,
     showDiff: !hidden && outcome.showDiff === true,
   };
+}
+
+/** A task that could not run at all. */
+export function failureOf(error: unknown, task: Task): { result: Dict; problem: Problem } {
+  const message = `Task failed: ${messageOf(error)}`;
+  const place = (error instanceof InputError && error.place) || task.place;
+  return { result: dictOf({ changed: false, failed: true, msg: message }), problem: { message, place } };
 }

@@ -4,13 +4,12 @@ import type { Play } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import { Batch } from './batch.ts';
 import type { Run } from './context.ts';
-import { flushHandlers } from './handlers.ts';
 import { renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { displayName } from './names.ts';
 import { batchesOf, gatheringSteps, selectHosts } from './play-hosts.ts';
 import { inParallel } from './pool.ts';
 import { askVariables } from './prompts.ts';
-import { topFrame } from './steps.ts';
+import { flushHandlers, runSteps, topFrame } from './steps.ts';
 
 /** Runs a play batch by batch. `stop` means that no later play may run. */
 export async function runPlay(play: Play, run: Run): Promise<'stop' | 'go on'> {
@@ -42,10 +41,10 @@ async function runBatch(batch: Batch, templar: Templar): Promise<void> {
   const runSections = async (hosts: readonly string[]): Promise<void> => {
     const live = (): string[] => hosts.filter((host) => !run.lost.has(host));
     const lacksFacts = (host: string): boolean => settings.gathering !== 'smart' || !run.variables.state(host).gathered;
-    await frame.runSteps(gathering, hosts.filter(lacksFacts), frame);
-    await frame.runSteps(play.validation, live(), frame);
+    await runSteps(gathering, hosts.filter(lacksFacts), frame);
+    await runSteps(play.validation, live(), frame);
     for (const steps of play.sections) {
-      await frame.runSteps(steps, live(), frame);
+      await runSteps(steps, live(), frame);
       await flushHandlers(forced ? hosts : live(), { ...frame, finishing: forced });
     }
   };

@@ -1,5 +1,6 @@
 import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
+import { actionOf } from '../actions/resolved.ts';
 import { PlaybookError } from '../playbook/errors.ts';
 import { type Play, type Task, tasksOf } from '../playbook/model.ts';
 import { isSelected } from '../playbook/tags.ts';
@@ -18,7 +19,7 @@ export async function preflight(plays: readonly Play[], run: Run): Promise<void>
       await strategyOf(play, await run.staticTemplar(play, play.scope), run);
     for (const task of tasksOf(play.sections.flat())) {
       const { keywords, when } = task.scope;
-      const meta = task.action.name === 'meta' && task.args.get('_raw_params');
+      const meta = task.action.statement === 'meta' && task.args.get('_raw_params');
       if (typeof meta === 'string') metaNamed(meta, task);
       const { value: method, place } = keywords.get('become_method') ?? {};
       if (typeof method === 'string' && keywords.get('become')?.value === true && when.length === 0)
@@ -32,7 +33,7 @@ export async function preflight(plays: readonly Play[], run: Run): Promise<void>
 async function refuseRemoteHosts(plays: readonly Play[], run: Run): Promise<void> {
   for (const play of plays) {
     const tasks = [...tasksOf(play.sections.flat())];
-    const unsure = tasks.findIndex(mayChangeConnection);
+    const unsure = tasks.findIndex((task) => actionOf(task).reroutes?.(task.args));
     let refusal: PlaybookError | undefined;
     try {
       const templar = await run.staticTemplar(play, play.scope);
@@ -56,12 +57,14 @@ async function refuseRemoteHosts(plays: readonly Play[], run: Run): Promise<void
   }
 }
 
-function surelyConnects({ action, scope }: Task, { settings, startAt }: Run): boolean {
+function surelyConnects(task: Task, { settings, startAt }: Run): boolean {
+  const { scope } = task;
   const excused =
     scope.when.length > 0 || ['delegate_to', 'ignore_unreachable', 'run_once'].some((name) => scope.keywords.has(name));
-  return action.needsConnection && !excused && startAt === undefined && isSelected(scope.tags.map(str), settings);
-}
-
-function mayChangeConnection({ action: { name }, args }: Task): boolean {
-  return name === 'set_fact' ? args.has('ansible_connection') : /^(include_|add_host|group_by|meta)/.test(name);
+  return (
+    actionOf(task).needsConnection === true &&
+    !excused &&
+    startAt === undefined &&
+    isSelected(scope.tags.map(str), settings)
+  );
 }

@@ -1,19 +1,20 @@
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { isInclude } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
 import type { HostState } from '../variables/host-state.ts';
 import type { Assignment } from './assignment.ts';
 import type { Frame } from './frame.ts';
 import { notify } from './handlers.ts';
 import { renderBoolean, renderNames } from './keywords.ts';
-import { eventFor, isSet, type Outcome, statusOf } from './outcome.ts';
+import { eventFor, isSet, statusOf, type TaskOutcome } from './outcome.ts';
 
 /**
  * Applies an outcome to the run and reports it. `sharers` get its facts and registered result: under `run_once`,
  * that is every host.
  */
 export async function record(
-  outcome: Outcome,
+  outcome: TaskOutcome,
   assignment: Assignment,
   sharers: readonly string[],
   frame: Frame,
@@ -36,10 +37,9 @@ export async function record(
   const isTrouble = status === 'failed' || status === 'unreachable';
   const ignored = isTrouble && (await isIgnored(outcome, status, task));
   const handled = ignored ? 'ignored' : status === 'failed' && frame.rescuable ? 'rescued' : undefined;
-  const isInclude = task.action.name === 'include_tasks' || task.action.name === 'include_role';
   if (handled) stats.count(host, handled);
   if (status === 'skipped' || (isTrouble && !handled)) stats.count(host, status);
-  else if (ignored || (!isTrouble && !isInclude)) {
+  else if (ignored || (!isTrouble && !isInclude(task.action))) {
     stats.count(host, 'ok');
     if (isSet(result, 'changed')) stats.count(host, 'changed');
   }
@@ -61,7 +61,7 @@ export function rememberFailure(task: Task, name: string, result: Dict, { assign
 }
 
 /** In a loop, every item that went wrong must be ignored. */
-async function isIgnored(outcome: Outcome, status: 'failed' | 'unreachable', { scope }: Task): Promise<boolean> {
+async function isIgnored(outcome: TaskOutcome, status: 'failed' | 'unreachable', { scope }: Task): Promise<boolean> {
   const keyword = scope.keywords.get(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable');
   for (const { result, templar } of outcome.items ?? [outcome]) {
     if (isSet(result, status) && !(await renderBoolean(keyword, templar).catch(() => false))) return false;
@@ -69,7 +69,7 @@ async function isIgnored(outcome: Outcome, status: 'failed' | 'unreachable', { s
   return true;
 }
 
-async function notifyHandlers(outcome: Outcome, { task, host, batch }: Assignment): Promise<void> {
+async function notifyHandlers(outcome: TaskOutcome, { task, host, batch }: Assignment): Promise<void> {
   const keyword = task.scope.keywords.get('notify');
   if (!keyword) return;
   const names = new Set<string>();
@@ -80,24 +80,24 @@ async function notifyHandlers(outcome: Outcome, { task, host, batch }: Assignmen
 }
 
 /** Only the action itself may set a variable or a statistic: the same keys in another module's result are plain data. */
-async function applyEffects(outcome: Outcome, assignment: Assignment, sharers: readonly string[]): Promise<void> {
+async function applyEffects(outcome: TaskOutcome, assignment: Assignment, sharers: readonly string[]): Promise<void> {
   const { result, hints, delegate, templar } = outcome;
   const { task, batch } = assignment;
   const { variables, stats } = batch.run;
-  const name = outcome.module;
+  const gives = outcome.action?.gives;
   const facts = result.get('ansible_facts');
   if (isDict(facts)) {
     const delegated =
       delegate !== undefined && (await renderBoolean(task.scope.keywords.get('delegate_facts'), templar));
     for (const owner of delegated ? [variables.inventory.find(delegate)?.name ?? delegate] : sharers) {
       const state = variables.state(owner);
-      const own = name === 'set_fact' ? state.assigned : name === 'include_vars' ? state.included : undefined;
+      const own = gives === 'variables' ? state.assigned : gives === 'included variables' ? state.included : undefined;
       if (own) for (const [key, value] of facts) own.set(key, value);
       if (!own || hints?.get('_ansible_facts_cacheable') === true) state.addFacts(facts);
-      if (name === 'setup') state.gathered = true;
+      if (gives === 'gathered facts') state.gathered = true;
     }
   }
-  if (name === 'set_stats') {
+  if (gives === 'statistics') {
     const order = dictAt(result, 'ansible_stats');
     for (const owner of isSet(order, 'per_host') ? sharers : ['_run'])
       stats.store(owner, dictAt(order, 'data'), isSet(order, 'aggregate'));

@@ -1,16 +1,18 @@
+import { handlerKey } from '../playbook/handlers.ts';
 import type { Block, RoleStep, Step } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
 import type { Frame } from './frame.ts';
 import { runMeta } from './meta.ts';
 import { isWanted } from './selection.ts';
+import type { Sequel } from './sequel.ts';
 import { runTask } from './task.ts';
 
 export function topFrame(batch: Batch): Frame {
-  return { batch, rescuable: false, finishing: false, role: undefined, runSteps };
+  return { batch, rescuable: false, finishing: false, role: undefined };
 }
 
-/** Each step finishes on every host before the next starts. */
-async function runSteps(steps: readonly Step[], hosts: readonly string[], frame: Frame): Promise<Set<string>> {
+/** Each step finishes on every host before the next starts. Gives the hosts that failed. */
+export async function runSteps(steps: readonly Step[], hosts: readonly string[], frame: Frame): Promise<Set<string>> {
   const { batch } = frame;
   const { lost } = batch.run;
   const failed = new Set<string>();
@@ -27,7 +29,8 @@ async function runSteps(steps: readonly Step[], hosts: readonly string[], frame:
     else if (step.kind === 'block') newlyFailed = await runBlock(step, active, frame);
     else if (step.kind === 'role') newlyFailed = await runRole(step, active, frame);
     else if (await isWanted(step, first, batch)) {
-      newlyFailed = await (step.action.name === 'meta' ? runMeta : runTask)(step, active, frame);
+      const sequel = await (step.action.statement === 'meta' ? runMeta : runTask)(step, active, frame);
+      newlyFailed = sequel.included || sequel.flush ? await runSequel(sequel, frame) : sequel.failed;
     }
     for (const host of newlyFailed) {
       failed.add(host);
@@ -36,6 +39,29 @@ async function runSteps(steps: readonly Step[], hosts: readonly string[], frame:
     const share = (batch.maxFailPercentage ?? 100) / 100;
     if (share < 1 && batch.hosts.filter((host) => lost.has(host)).length > share * batch.hosts.length)
       batch.aborted = true;
+  }
+  return failed;
+}
+
+/** Runs notified handlers in the order in which they were defined. Gives the hosts on which one failed. */
+export async function flushHandlers(hosts: readonly string[], frame: Frame): Promise<Set<string>> {
+  const { play, notified } = frame.batch;
+  const failed = new Set<string>();
+  for (const handler of play.handlers) {
+    const waiting = notified.get(handlerKey(handler));
+    if (!waiting?.size) continue;
+    const due = hosts.filter((host) => (frame.finishing || !failed.has(host)) && waiting.delete(host));
+    for (const host of await runSteps([handler], due, { ...frame, role: undefined })) failed.add(host);
+  }
+  return failed;
+}
+
+async function runSequel(sequel: Sequel, frame: Frame): Promise<Set<string>> {
+  if (sequel.flush) return flushHandlers(sequel.flush, frame);
+  const failed = new Set(sequel.failed);
+  for (const { steps, hosts } of sequel.included ?? []) {
+    const live = hosts.filter((host) => !failed.has(host));
+    for (const host of await runSteps(steps, live, frame)) failed.add(host);
   }
   return failed;
 }

@@ -1,8 +1,8 @@
 import type { Place } from '../../modules/values/place.ts';
 import type { Value } from '../../modules/values/value.ts';
-import type { ActionResolver } from '../actions/resolved.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Templar } from '../template/templar.ts';
+import type { ActionResolver } from './actions.ts';
 import type { Collections } from './collections.ts';
 import type { PlaybookFiles, Warn } from './files.ts';
 import type { PlayFrame, Scope, Step } from './model.ts';

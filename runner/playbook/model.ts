@@ -1,6 +1,6 @@
 import type { Place } from '../../modules/values/place.ts';
 import type { Dict, Value } from '../../modules/values/value.ts';
-import type { ResolvedAction } from '../actions/resolved.ts';
+import type { NamedAction } from './actions.ts';
 
 /** A keyword's unrendered value, and where it was written. */
 export interface Keyword {
@@ -37,7 +37,7 @@ export interface Task {
   readonly place: Place | undefined;
   /** The module's name as written. */
   readonly written: string;
-  readonly action: ResolvedAction;
+  readonly action: NamedAction;
   readonly args: Dict;
   /** Templates that each give a dict of further arguments. */
   readonly argumentTemplates: readonly Value[];

@@ -1,10 +1,10 @@
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { placeOfKey } from '../../modules/values/yaml/places.ts';
-import { variableNameProblem } from '../variables/names.ts';
 import { PlaybookError } from './errors.ts';
 import { entriesOf, keywordOf, NEAREST_WINS } from './keywords.ts';
 import type { Keyword, Scope } from './model.ts';
+import { variableNameProblem } from './variable-names.ts';
 
 export const EMPTY_SCOPE: Scope = {
   keywords: new Map(),

@@ -4,16 +4,16 @@ import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { placeOf, placeOfKey, placeOfValue } from '../../modules/values/yaml/places.ts';
-import type { ResolvedAction } from '../actions/resolved.ts';
 import { authored, TemplateText } from '../template/authored.ts';
 import { type KeyValues, parseKeyValues } from '../template/key-value.ts';
 import type { Templar } from '../template/templar.ts';
-import { variableNameProblem } from '../variables/names.ts';
+import type { NamedAction } from './actions.ts';
 import type { LoadContext } from './context.ts';
 import { PlaybookError } from './errors.ts';
 import { checkKeywords, KEYWORDS, keywordOf } from './keywords.ts';
 import type { Scope, Task } from './model.ts';
 import { extendScope } from './scope.ts';
+import { variableNameProblem } from './variable-names.ts';
 
 const COMMANDS = new Set([
   ...['command', 'shell', 'script', 'raw'],
@@ -30,7 +30,7 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
   const written = chosen ?? named;
   let scope = extendScope(outer, source);
   if (key === 'local_action') scope = extendScope(scope, new Map([['delegate_to', 'localhost']]));
-  const taskOf = (action: ResolvedAction, args: Dict, argumentTemplates: readonly Value[] = []): Task => ({
+  const taskOf = (action: NamedAction, args: Dict, argumentTemplates: readonly Value[] = []): Task => ({
     kind: 'task',
     source,
     place: placeOf(source),
@@ -42,7 +42,7 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
     argumentTemplates,
   });
   if (chosen === undefined && written.startsWith('{{')) return taskOf(TEMPLATED_ACTION, new Map());
-  const action = await context.actions.resolve(written, scope, placeOfKey(source, key));
+  const action = await context.actions.resolve(written, scope.collections, placeOfKey(source, key));
   checkShape(source, key, action.name, outer, context);
 
   const extra = source.get('args') ?? new Map();
@@ -60,19 +60,13 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
 }
 
 /** Stands for `action: "{{ name }} ..."` until the task runs. */
-export const TEMPLATED_ACTION: ResolvedAction = {
-  name: 'templated',
-  names: [],
-  family: 'action',
-  needsConnection: false,
-  run: () => Promise.reject(new Error('the module was not chosen')),
-};
+export const TEMPLATED_ACTION: NamedAction = { name: 'templated', names: [], family: 'action' };
 
 /** The task with the module that its template names on this host. */
 export async function chooseAction(task: Task, templar: Templar, context: LoadContext): Promise<Task> {
   const name = str((await templar.render(authored(task.written, task.place))) ?? '');
   const chosen = await loadTask(task.source, task.outer, context, name);
-  if (!/^(meta|(include|import)_(tasks|role))$/.test(chosen.action.name)) return chosen;
+  if (!chosen.action.statement) return chosen;
   throw new PlaybookError(`${name} cannot be chosen by a template`, task.place);
 }
 

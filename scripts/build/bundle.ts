@@ -62,7 +62,7 @@ export async function bundleCommand(): Promise<void> {
 export async function bundlePrograms(): Promise<void> {
   await build({
     ...SHARED,
-    entryPoints: ['runner/execute/programs/*.ts'],
+    entryPoints: ['runner/actions/launch/programs/*.ts'],
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     format: 'cjs',

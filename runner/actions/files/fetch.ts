@@ -9,13 +9,14 @@ import { runModule } from '../../../modules/sdk/run.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import type { ActionContext } from '../action.ts';
+import { callModule } from '../launch/call.ts';
 
 /** Reads with `slurp`, under the task's `become`, and writes as the user who runs the playbook. */
 export function fetch(raw: Dict, context: ActionContext): Promise<Dict> {
   const { templar } = context;
   const save = defineModule(spec, async (args, moduleContext) => {
     if (context.checkMode) return { skipped: true, msg: 'check mode not (yet) supported for this module' };
-    const read = await context.runModule('slurp', dictOf({ src: args.src }));
+    const read = await callModule('slurp', dictOf({ src: args.src }), context);
     if (read.get('failed')) {
       const msg = reword(str(read.get('msg') ?? ''));
       if (args.fail_on_missing) throw new ModuleFailure(msg);

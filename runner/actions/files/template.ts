@@ -12,6 +12,7 @@ import { toDict } from '../../../modules/values/json.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import type { ActionContext } from '../action.ts';
+import { callModule } from '../launch/call.ts';
 import { findSource } from './upload.ts';
 
 /** Renders on the controller, and has `copy` put the result in place. */
@@ -33,7 +34,7 @@ export async function template(raw: Dict, context: ActionContext): Promise<Dict>
       { kind: 'file', path: basename(path), mode: statSync(path).mode & PERMISSION_BITS, content },
     ]);
     const shared: Dict = new Map([...raw].filter(([name]) => argumentNames(copySpec.schema).has(str(name))));
-    return Object.fromEntries(await context.runModule('copy', shared.set('src', path).set('_upload', upload)));
+    return Object.fromEntries(await callModule('copy', shared.set('src', path).set('_upload', upload), context));
   });
   return runModule(render, raw, context);
 }

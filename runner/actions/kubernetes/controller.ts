@@ -6,6 +6,7 @@ import type { Dict } from '../../../modules/values/value.ts';
 import { findFile } from '../../template/find-file.ts';
 import type { Action, ActionContext } from '../action.ts';
 import { flag, isVault } from '../files/upload.ts';
+import { callModule } from '../launch/call.ts';
 import { withDefinitions } from './definitions.ts';
 
 const CERTIFICATES = ['ca_cert', 'ssl_ca_cert', 'client_cert', 'cert_file', 'client_key', 'key_file'];
@@ -31,7 +32,7 @@ function withFiles(module: string): Action {
     const onController = !flag(args, 'remote_src', false);
     args.delete('remote_src');
     if (TAKE_DEFINITIONS.has(module)) await withDefinitions(args, context, onController);
-    if (!onController) return context.runModule(module, args);
+    if (!onController) return callModule(module, args, context);
     if (module === 'k8s_cp' && args.get('state') !== 'from_pod') locate(args, 'local_path', context);
     const { readFile } = context.templar.surroundings;
     const kubeconfig = locate(args, 'kubeconfig', context);
@@ -40,13 +41,13 @@ function withFiles(module: string): Action {
       const path = locate(args, name, context);
       return path && isVault(path) ? [{ name, path }] : [];
     });
-    if (encrypted.length === 0) return context.runModule(module, args);
+    if (encrypted.length === 0) return callModule(module, args, context);
     return withTemporaryFolder(context.env, (folder) => {
       for (const { name, path } of encrypted) {
         writeFileSync(join(folder, name), readFile(path), { mode: 0o600 });
         args.set(name, join(folder, name));
       }
-      return context.runModule(module, args);
+      return callModule(module, args, context);
     });
   };
 }

@@ -3,12 +3,14 @@ import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import type { Filter, Lookup, Named, PluginContext, Test } from '../../template/plugins.ts';
 import type { PluginKind } from '../../template/registry.ts';
+import type { ActionContext } from '../action.ts';
+import { callModule } from '../launch/call.ts';
+import { startJob } from '../launch/jobs.ts';
 import { alwaysOurs } from '../native.ts';
-import type { TaskContext } from '../resolved.ts';
-import type { ResolverOptions } from '../resolver.ts';
 import { Conversation } from './conversation.ts';
 import type { Finder } from './finder.ts';
 import { INSTALL_ANSIBLE } from './installed.ts';
+import type { PythonOptions } from './options.ts';
 import { WorkerPool } from './pool.ts';
 import { chosenInterpreter } from './programs.ts';
 
@@ -19,7 +21,7 @@ export class Bridge {
 
   constructor(
     private readonly finder: Finder,
-    private readonly options: ResolverOptions,
+    private readonly options: PythonOptions,
   ) {
     this.pool = new WorkerPool(finder, options);
   }
@@ -49,21 +51,22 @@ export class Bridge {
   }
 
   /** Runs a task's action plugin, or Ansible's plain one that runs a module. */
-  async runAction(args: Dict, context: TaskContext): Promise<Dict> {
-    const { name, templar, launcher, detach, signal } = context;
+  async runAction(args: Dict, context: ActionContext): Promise<Dict> {
+    const { name, templar, launcher, jobSeconds, signal } = context;
     this.note('module', name);
     const conversation = new Conversation(this.pool, templar.surroundings, {
       warn: ([message]) => void context.warn(String(message)),
       say: ([text]) => void context.progress?.(String(text)),
       module: ([wanted, moduleArgs]) => {
         const ours = alwaysOurs(String(wanted));
-        return ours && isDict(moduleArgs) ? context.runModule(ours.name, moduleArgs) : undefined;
+        return ours && isDict(moduleArgs) ? callModule(ours.name, moduleArgs, context) : undefined;
       },
-      detach: ([payload, python]) =>
+      detach: ([payload, python]) => {
         // A Python payload holds its arguments, and takes a further word for a debugging command.
-        detach?.(
-          launcher.carrying(Buffer.from(String(payload)), '', ['/bin/sh', '-c', 'exec $0 "$1"', String(python)]),
-        ),
+        const interpreter = ['/bin/sh', '-c', 'exec $0 "$1"', String(python)];
+        const program = launcher.carrying(Buffer.from(String(payload)), '', interpreter);
+        return jobSeconds ? startJob(program, jobSeconds, context) : undefined;
+      },
     });
     const { codec } = conversation;
     const request = [await codec.encode(await orderFor(context)), await codec.encode(args, undefined, true)];
@@ -110,7 +113,7 @@ export class Bridge {
 }
 
 /** The task, as actions.py builds it again. */
-async function orderFor(context: TaskContext): Promise<Dict> {
+async function orderFor(context: ActionContext): Promise<Dict> {
   const { task, launcher, templar } = context;
   const { role, collections } = task.scope;
   return dictOf({
@@ -120,7 +123,7 @@ async function orderFor(context: TaskContext): Promise<Dict> {
     check_mode: context.checkMode,
     diff: context.diffMode,
     no_log: context.noLog,
-    detached: context.detach !== undefined,
+    detached: context.jobSeconds !== undefined,
     environment: dictOf(launcher.added),
     become: launcher.become
       ? dictOf({ ...launcher.become.options, become_pass: launcher.become.password ?? null })

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { InputError } from '../../../modules/values/errors.ts';
-import type { ResolverOptions } from '../resolver.ts';
 import type { Finder } from './finder.ts';
 import { INSTALL_ANSIBLE } from './installed.ts';
+import type { PythonOptions } from './options.ts';
 import { PythonServer } from './server.ts';
 import type { Wire } from './wire.ts';
 import { type Answerer, Worker } from './worker.ts';
@@ -15,7 +15,7 @@ export class WorkerPool {
 
   constructor(
     private readonly finder: Finder,
-    private readonly options: ResolverOptions,
+    private readonly options: PythonOptions,
   ) {
     options.session.onClose(() => {
       for (const worker of this.idle) worker.close();

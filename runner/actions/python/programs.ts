@@ -5,14 +5,15 @@ import { stringifyJson } from '../../../modules/values/json-dump.ts';
 import { quoteShell } from '../../../modules/values/shell.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
-import { runProgram } from '../../execute/program.ts';
-import type { TaskContext } from '../resolved.ts';
+import type { ActionContext } from '../action.ts';
+import { startJob } from '../launch/jobs.ts';
+import { runProgram } from '../launch/program.ts';
 import { playbookPython, shebangOf } from './installed.ts';
 import { INLINE_MARK, type Style } from './style.ts';
 
 /** Runs a module that is a program of its own, in any language. */
-export async function runProgramModule(file: string, style: Style, given: Dict, context: TaskContext): Promise<Dict> {
-  const { launcher, noLog, verbosity, detach, signal } = context;
+export async function runProgramModule(file: string, style: Style, given: Dict, context: ActionContext): Promise<Dict> {
+  const { launcher, noLog, verbosity, jobSeconds, signal } = context;
   const args = launcher.withFlags(
     new Map([...given, ...dictOf({ _ansible_no_log: noLog, _ansible_verbosity: verbosity })]),
   );
@@ -23,17 +24,17 @@ export async function runProgramModule(file: string, style: Style, given: Dict, 
     text,
     style === 'binary' ? [] : await interpreterFor(file, source, context),
   );
-  const result = await (detach ? detach(program) : runProgram(program, signal));
+  const result = await (jobSeconds ? startJob(program, jobSeconds, context) : runProgram(program, signal));
   return new Map([...result].filter(([key]) => !str(key).startsWith('_ansible_')));
 }
 
 /** The `ansible_NAME_interpreter` of the host that the task runs on, unless it asks for discovery. */
-export async function chosenInterpreter(name: string, { target }: TaskContext): Promise<string | undefined> {
+export async function chosenInterpreter(name: string, { target }: ActionContext): Promise<string | undefined> {
   const chosen = await target.variable(`ansible_${name}_interpreter`);
   return chosen && !str(chosen).startsWith('auto') ? str(chosen) : undefined;
 }
 
-async function interpreterFor(file: string, source: Buffer, context: TaskContext): Promise<string[]> {
+async function interpreterFor(file: string, source: Buffer, context: ActionContext): Promise<string[]> {
   const [program, ...flags] = shebangOf(source.toString('utf8', 0, 1024)) ?? [];
   if (!program)
     throw new InputError(`module (${context.name}) is missing interpreter line: ${file} must start with #!`);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { spec } from '#generated/specs/async_status.js';
 import { parseValue } from '../../../modules/values/json-parse.ts';
 import { isDict } from '../../../modules/values/value.ts';
-import { jobFile } from '../../execute/jobs.ts';
+import { jobFile } from '../launch/jobs.ts';
 import { defineAction } from './define.ts';
 
 export const asyncStatus = defineAction(spec, async ({ jid, mode }, context) => {

@@ -2,13 +2,13 @@ import { defineModule, type ModuleResult } from '../../../modules/sdk/module.ts'
 import { runModule } from '../../../modules/sdk/run.ts';
 import type { ModuleSpec } from '../../../modules/sdk/schema.ts';
 import { InputError } from '../../../modules/values/errors.ts';
-import type { TaskAction, TaskContext } from '../resolved.ts';
+import type { Action, ActionContext } from '../action.ts';
 
 /** An action whose arguments a schema checks. An error in a template or file keeps its place. */
 export function defineAction<Arguments>(
   spec: ModuleSpec<Arguments>,
-  run: (args: Arguments, context: TaskContext) => ModuleResult | Promise<ModuleResult>,
-): TaskAction {
+  run: (args: Arguments, context: ActionContext) => ModuleResult | Promise<ModuleResult>,
+): Action {
   return async (raw, context) => {
     let located: InputError | undefined;
     const module = defineModule(spec, async (args) => {

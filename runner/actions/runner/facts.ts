@@ -2,13 +2,13 @@ import { spec } from '#generated/specs/set_stats.js';
 import { readBoolean } from '../../../modules/values/boolean.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
+import { variableNameProblem } from '../../playbook/variable-names.ts';
 import { authored } from '../../template/authored.ts';
 import type { Templar } from '../../template/templar.ts';
-import { variableNameProblem } from '../../variables/names.ts';
-import type { TaskAction } from '../resolved.ts';
+import type { Action } from '../action.ts';
 import { defineAction } from './define.ts';
 
-export const setFact: TaskAction = async (args, { templar, task }) => {
+export const setFact: Action = async (args, { templar, task }) => {
   const facts = await withRenderedNames(args, templar, task.args);
   const cacheable = readBoolean(facts.get('cacheable') ?? false) ?? false;
   facts.delete('cacheable');

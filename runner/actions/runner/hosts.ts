@@ -4,14 +4,14 @@ import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf, type Value } from '../../../modules/values/value.ts';
 import type { Inventory } from '../../inventory/inventory.ts';
-import type { TaskAction } from '../resolved.ts';
+import type { Action } from '../action.ts';
 import { defineAction } from './define.ts';
 
 const NAME_KEYS = ['name', 'hostname', 'host'];
 const GROUP_KEYS = ['groups', 'groupname', 'group'];
 
 /** Every argument besides the name and the groups is a variable of the new host. */
-export const addHost: TaskAction = (args, { changeInventory }) => {
+export const addHost: Action = (args, { changeInventory }) => {
   const first = (keys: readonly string[]): Value => keys.map((key) => args.get(key)).find(Boolean) ?? '';
   const [, name = '', port] = /^(.*?)(?:(?<!:.*):(\d+))?$/s.exec(str(first(NAME_KEYS))) ?? [];
   if (name === '') throw new InputError('name, host or hostname needs to be provided');

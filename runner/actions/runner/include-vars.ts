@@ -10,7 +10,7 @@ import { secretSources } from '../../playbook/files.ts';
 import { isFolder } from '../../playbook/paths.ts';
 import { requireFile } from '../../template/find-file.ts';
 import { mergeDicts } from '../../variables/layers.ts';
-import type { TaskContext } from '../resolved.ts';
+import type { ActionContext } from '../action.ts';
 import { defineAction } from './define.ts';
 
 export const includeVars = defineAction(spec, (args, context) => {
@@ -45,7 +45,7 @@ export const includeVars = defineAction(spec, (args, context) => {
   };
 });
 
-function filesIn(dir: string, args: Arguments, { task, cwd }: TaskContext): string[] {
+function filesIn(dir: string, args: Arguments, { task, cwd }: ActionContext): string[] {
   const role = task.scope.role?.path;
   const bases = role ? [join(role, 'vars'), role, cwd] : [dirname(task.scope.files.at(-1) ?? cwd), cwd];
   const root = bases.map((base) => resolve(base, dir)).find(isFolder);

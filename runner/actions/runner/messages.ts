@@ -7,10 +7,10 @@ import { placeOfValue } from '../../../modules/values/yaml/places.ts';
 import { asList } from '../../playbook/keywords.ts';
 import { isAuthored, TemplateText } from '../../template/authored.ts';
 import { UndefinedError } from '../../template/undefined.ts';
-import type { TaskAction, TaskContext } from '../resolved.ts';
+import type { Action, ActionContext } from '../action.ts';
 import { defineAction } from './define.ts';
 
-export const debug: TaskAction = (raw, context) =>
+export const debug: Action = (raw, context) =>
   defineAction(debugSpec, async (args) => {
     if (args.verbosity > context.verbosity) return { skipped_reason: 'Verbosity threshold not met.', skipped: true };
     // A null argument counts as absent, but `msg: null` is something to show.
@@ -44,7 +44,7 @@ export const assert = defineAction(assertSpec, async ({ that, fail_msg, success_
 });
 
 /** `that: "{{ conditions }}"` may name a list of conditions. Anything else is one condition. */
-async function listBehind(that: TemplateText, templar: TaskContext['templar']): Promise<Value> {
+async function listBehind(that: TemplateText, templar: ActionContext['templar']): Promise<Value> {
   const value = await templar.render(that);
   if (!Array.isArray(value)) return that;
   return value.map((entry) => {
@@ -56,7 +56,7 @@ async function listBehind(that: TemplateText, templar: TaskContext['templar']): 
   });
 }
 
-async function show(expression: string, { templar, task, warn }: TaskContext): Promise<Value> {
+async function show(expression: string, { templar, task, warn }: ActionContext): Promise<Value> {
   const written = task.args.get('var');
   if (typeof written !== 'string' && !isAuthored(expression) && !/^\w[\w.]*$/.test(expression)) {
     throw new InputError(

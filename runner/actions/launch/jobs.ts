@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expandPath } from '../../modules/sdk/paths.ts';
-import { str } from '../../modules/values/text.ts';
-import { type Dict, dictOf } from '../../modules/values/value.ts';
-import type { ActionContext } from '../actions/action.ts';
-import { DIST } from '../installation.ts';
+import { expandPath } from '../../../modules/sdk/paths.ts';
+import { str } from '../../../modules/values/text.ts';
+import { type Dict, dictOf } from '../../../modules/values/value.ts';
+import { DIST } from '../../installation.ts';
+import type { ActionContext } from '../action.ts';
 import type { Program } from './program.ts';
 
 /** What a job's supervisor reads from standard input. */

@@ -1,8 +1,8 @@
 // The process behind `async` with `poll: 0`: it runs one module within its time and stores the result.
 import { renameSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { stringifyJson } from '../../../modules/values/json-dump.ts';
-import { dictOf, isDict, type Value } from '../../../modules/values/value.ts';
+import { stringifyJson } from '../../../../modules/values/json-dump.ts';
+import { dictOf, isDict, type Value } from '../../../../modules/values/value.ts';
 import { type JobOrder, overdue } from '../jobs.ts';
 import { runProgram } from '../program.ts';
 

@@ -1,6 +1,6 @@
-import type { Environment } from '../../modules/sdk/module.ts';
-import { parseValue } from '../../modules/values/json-parse.ts';
-import { type Dict, dictOf, isDict } from '../../modules/values/value.ts';
+import type { Environment } from '../../../modules/sdk/module.ts';
+import { parseValue } from '../../../modules/values/json-parse.ts';
+import { type Dict, dictOf, isDict } from '../../../modules/values/value.ts';
 
 /** A process that prints a module's result. */
 export interface Program {

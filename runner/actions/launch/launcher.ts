@@ -1,15 +1,22 @@
 import { readFileSync } from 'node:fs';
-import type { ModuleCall } from '../../modules/sdk/module.ts';
-import { stringifyJson } from '../../modules/values/json-dump.ts';
-import { type Dict, dictOf } from '../../modules/values/value.ts';
-import { DIST, standaloneFile } from '../installation.ts';
-import type { Become } from './become.ts';
+import type { ModuleCall } from '../../../modules/sdk/module.ts';
+import { stringifyJson } from '../../../modules/values/json-dump.ts';
+import { type Dict, dictOf } from '../../../modules/values/value.ts';
+import { DIST, standaloneFile } from '../../installation.ts';
 import { type Program, runProgram } from './program.ts';
+
+export interface Become {
+  /** The words that go before a command. */
+  readonly command: readonly string[];
+  readonly password: string | undefined;
+  /** The same, as the options of Ansible's sudo plugin. */
+  readonly options: Readonly<Record<string, string>>;
+}
 
 /** Runs modules as programs of their own, under a task's `become` and `environment`. */
 export class Launcher {
   constructor(
-    private readonly call: ModuleCall,
+    readonly call: ModuleCall,
     /** The task's `environment`, which sudo would drop. */
     readonly added: Readonly<Record<string, string>>,
     readonly become: Become | undefined,

@@ -1,0 +1,29 @@
+import type { PluginKind } from '../template/registry.ts';
+import type { Action } from './action.ts';
+
+/** A source of actions that are not playshift's own: the user's modules and action plugins. */
+export interface ForeignActions {
+  /** A playbook's or role's folder. Gives whether it is new. */
+  addFolder(folder: string): boolean;
+  mayProvide(kind: PluginKind, name: string): boolean;
+  /** Whether the user has a plugin of one of these kinds with this short name, or one of `collections` has. */
+  overrides(name: string, kinds: readonly ('action' | 'module')[], collections: readonly string[]): boolean;
+  findAction(written: string, collections: readonly string[]): ForeignAction | NoAction;
+}
+
+export interface ForeignAction {
+  readonly found: true;
+  /** Each name that redirects led through. The last may be one of playshift's own. */
+  readonly names: readonly string[];
+  readonly family: string;
+  /** Why it cannot run here. */
+  readonly obstacle: string | undefined;
+  readonly run: Action;
+}
+
+export interface NoAction {
+  readonly found: false;
+  /** Names that might have been meant. */
+  readonly candidates: readonly string[];
+  readonly advice: string | undefined;
+}

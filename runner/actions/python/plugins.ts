@@ -1,0 +1,115 @@
+import type { Filter, ForeignPlugins, Lookup, Test } from '../../template/plugins.ts';
+import type { PluginKind } from '../../template/registry.ts';
+import type { ForeignAction, ForeignActions, NoAction } from '../foreign.ts';
+import { NATIVE_ACTIONS } from '../native.ts';
+import type { Bridge } from './bridge.ts';
+import { declaredNames } from './declared.ts';
+import { Finder } from './finder.ts';
+import { OwnPlugins } from './folders.ts';
+import { INSTALL_ANSIBLE } from './installed.ts';
+import type { PythonOptions } from './options.ts';
+import { styleOf } from './style.ts';
+
+/** The modules, filters, tests and lookups that are written for Ansible. Only using one starts Python. */
+export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
+  private readonly own: OwnPlugins;
+  private readonly finder: Finder;
+  private bridge: Promise<Bridge> | undefined;
+  private ownNames: Partial<Record<PluginKind, ReadonlySet<string>>> = {};
+  private readonly filters = new Map<string, Promise<Filter | undefined>>();
+  private readonly tests = new Map<string, Promise<Test | undefined>>();
+  private readonly lookups = new Map<string, Promise<Lookup | undefined>>();
+
+  constructor(private readonly options: PythonOptions) {
+    this.own = new OwnPlugins(options.settings);
+    const isOurs = (kind: string, name: string): boolean => kind === 'module' && NATIVE_ACTIONS.has(name);
+    this.finder = new Finder(this.own, options.collections, options.env, isOurs);
+  }
+
+  addFolder(folder: string): boolean {
+    if (this.own.folders.has(folder)) return false;
+    this.own.addFolder(folder);
+    this.ownNames = {};
+    for (const known of [this.filters, this.tests, this.lookups]) known.clear();
+    return true;
+  }
+
+  overrides(name: string, kinds: readonly ('action' | 'module')[], collections: readonly string[]): boolean {
+    return (
+      kinds.some((kind) => this.own.files(kind).has(name)) ||
+      collections.some((collection) => this.finder.holds(collection, name))
+    );
+  }
+
+  findAction(written: string, collections: readonly string[]): ForeignAction | NoAction {
+    const { found, names, file, advice } = this.finder.find('module', written, collections);
+    if (!found) return { found, advice, candidates: [...this.finder.moduleNames(written)] };
+    const style = file ? styleOf(file) : 'python';
+    if (file && style !== 'python')
+      return {
+        found,
+        names,
+        family: 'program',
+        obstacle: undefined,
+        run: async (args, context) => (await import('./programs.ts')).runProgramModule(file, style, args, context),
+      };
+    return {
+      found,
+      names,
+      family: 'python',
+      obstacle: this.finder.ansible
+        ? undefined
+        : `The module '${written}' is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`,
+      run: async (args, context) => (await this.python()).runAction(args, context),
+    };
+  }
+
+  mayProvide(kind: PluginKind, name: string): boolean {
+    return this.finder.find(kind, name).found;
+  }
+
+  mayReplace(kind: PluginKind, name: string): boolean {
+    this.ownNames[kind] ??= new Set(
+      (kind === 'lookup' ? [...this.own.files(kind).keys()] : this.own.allFiles(kind).flatMap(declaredNames)).flatMap(
+        (short) => [short, `ansible.legacy.${short}`],
+      ),
+    );
+    return this.ownNames[kind].has(name);
+  }
+
+  adviceFor(kind: PluginKind, name: string): string | undefined {
+    return this.finder.find(kind, name).advice;
+  }
+
+  filter(name: string): Promise<Filter | undefined> {
+    return this.plugin('filter', name, this.filters, (bridge) => bridge.filter(name));
+  }
+
+  test(name: string): Promise<Test | undefined> {
+    return this.plugin('test', name, this.tests, (bridge) => bridge.test(name));
+  }
+
+  lookup(name: string): Promise<Lookup | undefined> {
+    return this.plugin('lookup', name, this.lookups, (bridge) => bridge.lookup(name));
+  }
+
+  private plugin<Plugin>(
+    kind: PluginKind,
+    name: string,
+    known: Map<string, Promise<Plugin | undefined>>,
+    load: (bridge: Bridge) => Promise<Plugin | undefined>,
+  ): Promise<Plugin | undefined> {
+    let plugin = known.get(name);
+    if (!plugin) {
+      plugin = this.mayProvide(kind, name) ? this.python().then(load) : Promise.resolve(undefined);
+      known.set(name, plugin);
+      plugin.catch(() => known.delete(name));
+    }
+    return plugin;
+  }
+
+  private python(): Promise<Bridge> {
+    this.bridge ??= import('./bridge.ts').then(({ Bridge }) => new Bridge(this.finder, this.options));
+    return this.bridge;
+  }
+}

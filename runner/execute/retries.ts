@@ -1,0 +1,83 @@
+import { messageOf } from '../../modules/values/errors.ts';
+import { str } from '../../modules/values/text.ts';
+import { type Dict, isDict } from '../../modules/values/value.ts';
+import { actionOf } from '../actions/resolved.ts';
+import { entriesOf, keywordOf } from '../playbook/keywords.ts';
+import type { Task } from '../playbook/model.ts';
+import type { Templar } from '../template/templar.ts';
+import type { Assignment } from './assignment.ts';
+import { waitOutDelay } from './between-tries.ts';
+import type { Problem } from './events.ts';
+import type { Invocation } from './invoke.ts';
+import { firstFalse, renderNumber } from './keywords.ts';
+import { failureOf, isSet, type TaskOutcome } from './outcome.ts';
+import { settle } from './result.ts';
+
+/** Calls a task's action, and again as `until` and `retries` ask. */
+export async function tryUntilDone(
+  { task, info, host, batch: { run } }: Assignment,
+  invocation: Invocation,
+  args: Dict,
+  templarWith: (...locals: Dict[]) => Templar,
+  pending: Dict,
+): Promise<Pick<TaskOutcome, 'result' | 'templar' | 'hints' | 'problem'>> {
+  const { source } = task;
+  const until = entriesOf(source, 'until');
+  const retries = Math.floor(
+    (await renderNumber(keywordOf(source, 'retries'), invocation.templar)) ?? (until.length > 0 ? 3 : 0),
+  );
+  const register = source.get('register');
+  const { betweenTries: pause = waitOutDelay } = run.options;
+  for (let attempt = 1; ; attempt++) {
+    const { result, hints } = settle(await invocation.call(args), actionOf(task), invocation.warn);
+    run.signal.throwIfAborted();
+    if (retries > 0) result.set('attempts', attempt);
+    const facts = result.get('ansible_facts');
+    if (isDict(facts) && !task.scope.keywords.has('delegate_facts'))
+      for (const [name, value] of facts) pending.set(name, value);
+    // A template may keep what it has read, so each sees a result of its own.
+    const judge = (): Templar => (register ? templarWith(new Map([[register, new Map(result)]])) : templarWith());
+    let done: boolean;
+    try {
+      if (!isSet(result, 'skipped')) await overrule(result, source, judge);
+      done = retries <= 0 || (until.length > 0 ? !(await firstFalse(until, judge())) : !isSet(result, 'failed'));
+    } catch (error) {
+      // The module has run, so what it did stays in the result.
+      const { problem } = failureOf(error, task);
+      if (!result.get('msg')) result.set('msg', problem.message);
+      return { result: result.set('failed', true), templar: judge(), hints, problem };
+    }
+    const templar = judge();
+    if (done || attempt > retries) {
+      if (!done) result.set('attempts', retries).set('failed', true);
+      return { result, templar, hints, problem: problemOf(result, task, done) };
+    }
+    const delay = (await renderNumber(keywordOf(source, 'delay'), templar)) ?? 5;
+    const left = retries - attempt + 1;
+    const announce = (): void => run.emit({ type: 'retry', task: info, host, left });
+    const { signal, session } = run;
+    const next = await pause({ task, args, result, seconds: delay < 0 ? 1 : delay, left, signal, session, announce });
+    if (next === 'accept') return { result, templar, hints, problem: problemOf(result, task, true) };
+  }
+}
+
+async function overrule(result: Dict, source: Dict, judge: () => Templar): Promise<void> {
+  for (const key of ['changed', 'failed']) {
+    const conditions = entriesOf(source, `${key}_when`);
+    if (conditions.length === 0) continue;
+    const verdict = !(await firstFalse(conditions, judge()).catch((error: unknown) => {
+      result.set(`${key}_when_result`, `Error while evaluating conditional: ${messageOf(error)}`);
+      throw error;
+    }));
+    result.set(key, verdict);
+    if (key === 'failed') result.set('failed_when_result', verdict);
+  }
+}
+
+function problemOf(result: Dict, { place }: Task, done: boolean): Problem | undefined {
+  if (!isSet(result, 'failed')) return undefined;
+  const fallback = !done
+    ? 'the `until` condition was still false after the last retry'
+    : 'the `failed_when` condition was true';
+  return { message: `Task failed: ${str(result.get('msg') ?? '') || fallback}`, place };
+}
