@@ -2,7 +2,7 @@ import { spec } from '#generated/specs/k8s_cluster_info.js';
 import { defineModule } from '../sdk/module.ts';
 import type { JsonObject } from '../values/json.ts';
 import { connect } from './client/cluster.ts';
-import { MASK } from './client/redact.ts';
+import { MASK } from './model/redact.ts';
 import { describeApis } from './objects/apis.ts';
 
 export default defineModule(spec, async (args, context) => {

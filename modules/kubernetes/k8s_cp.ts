@@ -5,7 +5,7 @@ import { statusOf } from '../sdk/files/status.ts';
 import { withTemporaryFolder } from '../sdk/files/temporary.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
 import { connect } from './client/cluster.ts';
-import { objectsAt, valueAt } from './client/object.ts';
+import { objectsAt, valueAt } from './model/object.ts';
 import { download } from './pods/download.ts';
 import type { Container } from './pods/exec.ts';
 import { remoteIs } from './pods/remote.ts';

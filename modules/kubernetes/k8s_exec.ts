@@ -4,7 +4,7 @@ import { splitShell } from '../values/shell.ts';
 import { splitLines } from '../values/text.ts';
 import { connect } from './client/cluster.ts';
 import { ignoreStatus } from './client/errors.ts';
-import { objectsAt, textAt } from './client/object.ts';
+import { objectsAt, textAt } from './model/object.ts';
 import { execute } from './pods/exec.ts';
 
 export default defineModule(spec, async (args, context) => {
@@ -17,6 +17,7 @@ export default defineModule(spec, async (args, context) => {
   // An account may be allowed to run commands in a pod that it cannot read.
   const name =
     args.container || textAt(objectsAt(await pods.get(pod).catch(ignoreStatus(403)), 'spec.containers')[0], 'name');
+  await pods.cluster.changes.irreversible(`a command in ${pods.describe(pod)}`, context);
   const { rc, output, stderr } = await execute({ pods, pod, name }, command);
   const result = { changed: true, ...report(rc, output.toString(), stderr) };
   if (rc !== 0) throw new ModuleFailure(`The command in ${pods.describe(pod)} exited with code ${rc}`, result);

@@ -1,10 +1,10 @@
 import { type Arguments, spec } from '#generated/specs/k8s_info.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { type Api, connect } from './client/cluster.ts';
-import type { KubeObject } from './client/object.ts';
+import { hideFields } from './model/hidden-fields.ts';
+import type { KubeObject } from './model/object.ts';
 import { awaitApi } from './objects/expected.ts';
 import { findObjects } from './objects/find.ts';
-import { hideFields } from './objects/hidden-fields.ts';
 import type { Subject } from './objects/observe.ts';
 import { WaitFailure, waitForAll } from './objects/wait.ts';
 import { readWait, type Wait } from './objects/wait-arguments.ts';

@@ -2,8 +2,8 @@ import { type Arguments, spec } from '#generated/specs/k8s_log.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { type Api, type Cluster, connect } from './client/cluster.ts';
 import { ApiError } from './client/errors.ts';
-import { objectAt, objectsAt, type Target, textAt } from './client/object.ts';
-import { selectorText } from './objects/selectors.ts';
+import { objectAt, objectsAt, type Target, textAt } from './model/object.ts';
+import { selectorText } from './model/selectors.ts';
 
 const FAILURE = 'Unable to retrieve log from Pod due to';
 

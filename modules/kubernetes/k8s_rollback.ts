@@ -3,8 +3,8 @@ import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { messageOf } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';
 import { type Api, connect } from './client/cluster.ts';
-import { type KubeObject, valueAt } from './client/object.ts';
-import { diffOf } from './objects/outcome.ts';
+import { type KubeObject, valueAt } from './model/object.ts';
+import { diffOf } from './model/outcome.ts';
 import { HISTORIES, type History, undoPatch } from './pods/revisions.ts';
 
 export default defineModule(spec, async (args, context) => {
@@ -47,7 +47,7 @@ async function rollBack(api: Api, history: History, live: KubeObject): Promise<J
     return { changed: false, warnings: [warning] };
   }
   // The patch names the template itself, so sending it again after a lost answer does not go back twice.
-  const after = await api.patch(live.metadata, patch);
+  const after = await api.patch(live, patch);
   const diff = cluster.context.diffMode ? diffOf({ changed: true, before: live, after }) : undefined;
   return { changed: true, method: 'patch', body: patch.body, resources: after, diff };
 }

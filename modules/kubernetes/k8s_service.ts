@@ -1,7 +1,7 @@
 import { spec } from '#generated/specs/k8s_service.js';
 import { defineModule } from '../sdk/module.ts';
 import { connect } from './client/cluster.ts';
-import { objectAt } from './client/object.ts';
+import { objectAt } from './model/object.ts';
 import { loadDefinitions } from './task/definitions.ts';
 import { manageObjects } from './task/objects.ts';
 

@@ -1,10 +1,11 @@
 import { type Arguments, spec } from '#generated/specs/k8s_status.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { InputError } from '../values/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import type { JsonObject } from '../values/json.ts';
 import { connect } from './client/cluster.ts';
-import { objectAt, objectsAt, own } from './client/object.ts';
-import { keysOf, same } from './objects/compare.ts';
+import { INCLUDING, MERGE_PATCH } from './model/manners.ts';
+import { mergeObject } from './model/merge.ts';
+import { objectAt, objectsAt } from './model/object.ts';
 import { reportChange } from './objects/report.ts';
 import { editObject } from './objects/update.ts';
 import { readWait } from './objects/wait-arguments.ts';
@@ -36,7 +37,11 @@ function wantedStatus({ status = {}, conditions = [] }: Arguments): JsonObject {
 }
 
 function mergeStatus(stored: JsonObject, wanted: JsonObject, replaceLists: boolean): JsonObject {
-  const merged = mergeFields(stored, wanted, replaceLists);
+  const merged = mergeObject(stored, wanted, {
+    shape: undefined,
+    typed: false,
+    manner: replaceLists ? MERGE_PATCH : INCLUDING,
+  });
   const conditions = objectsAt(wanted, 'conditions');
   if (conditions.length === 0) return merged;
   const byType = new Map(objectsAt(stored, 'conditions').map((condition) => [condition.type, condition]));
@@ -47,14 +52,4 @@ function mergeStatus(stored: JsonObject, wanted: JsonObject, replaceLists: boole
     byType.set(condition.type, { lastTransitionTime: since, ...condition });
   }
   return { ...merged, conditions: [...byType.values()] };
-}
-
-function mergeFields(stored: JsonObject, wanted: JsonObject, replaceLists: boolean): JsonObject {
-  const merge = (old: Json | undefined, given: Json | undefined): Json | undefined => {
-    if (given === undefined || given === null) return given === null ? undefined : old;
-    if (isJsonObject(given)) return mergeFields(isJsonObject(old) ? old : {}, given, replaceLists);
-    if (replaceLists || !Array.isArray(given) || !Array.isArray(old)) return given;
-    return given.every((item) => old.some((kept) => same(kept, item))) ? old : given;
-  };
-  return Object.fromEntries(keysOf(stored, wanted).map((key) => [key, merge(own(stored, key), own(wanted, key))]));
 }

@@ -2,8 +2,8 @@ import { type Arguments, spec } from '#generated/specs/k8s_taint.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
 import { connect } from './client/cluster.ts';
-import { type KubeObject, objectAt, objectsAt } from './client/object.ts';
-import { diffOf } from './objects/outcome.ts';
+import { type KubeObject, objectAt, objectsAt } from './model/object.ts';
+import { diffOf } from './model/outcome.ts';
 import { editObject } from './objects/update.ts';
 
 type Taint = Arguments['taints'][number];

@@ -1,5 +1,5 @@
 import { type Arguments, spec } from '#generated/specs/oc_adm_manage_node.js';
-import { type KubeObject, objectAt } from '../kubernetes/client/object.ts';
+import { type KubeObject, objectAt } from '../kubernetes/model/object.ts';
 import { drain } from '../kubernetes/pods/drain.ts';
 import { planDrain } from '../kubernetes/pods/drain-plan.ts';
 import { ModuleFailure } from '../sdk/module.ts';

@@ -1,5 +1,5 @@
 import { spec } from '#generated/specs/oc_clusterrole.js';
-import { objectsAt } from '../kubernetes/client/object.ts';
+import { objectsAt } from '../kubernetes/model/object.ts';
 import type { JsonObject } from '../values/json.ts';
 import { manage, unwrapped } from './client/manage.ts';
 import { Objects } from './client/objects.ts';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type Arguments, spec } from '#generated/specs/oc_configmap.js';
-import type { KubeObject } from '../kubernetes/client/object.ts';
+import type { KubeObject } from '../kubernetes/model/object.ts';
 import type { ModuleContext } from '../sdk/module.ts';
 import { readInput, textsOf, uniqueEntries } from './client/inputs.ts';
 import { manage } from './client/manage.ts';

@@ -1,9 +1,9 @@
 import { type Arguments, spec } from '#generated/specs/oc_edit.js';
-import type { KubeObject } from '../kubernetes/client/object.ts';
-import { covers } from '../kubernetes/objects/compare.ts';
-import { withMetadata, writableContent } from '../kubernetes/objects/content.ts';
+import { covers } from '../kubernetes/model/compare.ts';
+import { withMetadata, writableContent } from '../kubernetes/model/content.ts';
+import type { KubeObject } from '../kubernetes/model/object.ts';
+import type { Stored } from '../kubernetes/model/outcome.ts';
 import { definitionsIn, readManifest } from '../kubernetes/objects/load.ts';
-import type { Stored } from '../kubernetes/objects/outcome.ts';
 import { patchTo, updateObject } from '../kubernetes/objects/update.ts';
 import { InputError } from '../values/errors.ts';
 import { toValue } from '../values/json.ts';

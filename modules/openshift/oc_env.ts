@@ -1,5 +1,5 @@
 import { spec } from '#generated/specs/oc_env.js';
-import { objectsAt } from '../kubernetes/client/object.ts';
+import { objectsAt } from '../kubernetes/model/object.ts';
 import { str } from '../values/text.ts';
 import { textOf } from './client/inputs.ts';
 import { Objects } from './client/objects.ts';

@@ -1,8 +1,8 @@
 import { type Arguments, spec } from '#generated/specs/oc_image.js';
 import type { Api } from '../kubernetes/client/cluster.ts';
-import { isKubeObject, type KubeObject, objectAt, objectsAt, textAt } from '../kubernetes/client/object.ts';
-import { same } from '../kubernetes/objects/compare.ts';
-import type { Stored } from '../kubernetes/objects/outcome.ts';
+import { same } from '../kubernetes/model/compare.ts';
+import { isKubeObject, type KubeObject, objectAt, objectsAt, textAt } from '../kubernetes/model/object.ts';
+import type { Stored } from '../kubernetes/model/outcome.ts';
 import type { JsonObject } from '../values/json.ts';
 import { type Found, Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';

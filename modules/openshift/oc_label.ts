@@ -1,5 +1,5 @@
 import { spec } from '#generated/specs/oc_label.js';
-import type { KubeObject } from '../kubernetes/client/object.ts';
+import type { KubeObject } from '../kubernetes/model/object.ts';
 import { InputError } from '../values/errors.ts';
 import { narrows, Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/oc_obj.js';
-import { describeObject, type KubeObject } from '../kubernetes/client/object.ts';
+import { describeObject, type KubeObject } from '../kubernetes/model/object.ts';
 import { definitionsIn, readManifest } from '../kubernetes/objects/load.ts';
 import { statusOf } from '../sdk/files/status.ts';
 import { InputError } from '../values/errors.ts';

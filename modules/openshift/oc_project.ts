@@ -1,5 +1,5 @@
 import { type Arguments, spec } from '#generated/specs/oc_project.js';
-import type { KubeObject } from '../kubernetes/client/object.ts';
+import type { KubeObject } from '../kubernetes/model/object.ts';
 import { InputError } from '../values/errors.ts';
 import { manage, unwrapped } from './client/manage.ts';
 import { Objects } from './client/objects.ts';

@@ -1,5 +1,5 @@
 import { type Arguments, spec } from '#generated/specs/oc_route.js';
-import type { KubeObject } from '../kubernetes/client/object.ts';
+import type { KubeObject } from '../kubernetes/model/object.ts';
 import type { ModuleContext } from '../sdk/module.ts';
 import { InputError } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';

@@ -1,5 +1,5 @@
 import { spec } from '#generated/specs/oc_scale.js';
-import { numberAt } from '../kubernetes/client/object.ts';
+import { numberAt } from '../kubernetes/model/object.ts';
 import { scaleObject } from '../kubernetes/objects/scale.ts';
 import { InputError } from '../values/errors.ts';
 import { Objects } from './client/objects.ts';

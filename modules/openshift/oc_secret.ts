@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/oc_secret.js';
-import type { KubeObject } from '../kubernetes/client/object.ts';
+import type { KubeObject } from '../kubernetes/model/object.ts';
 import type { ModuleContext } from '../sdk/module.ts';
 import { decodedData, deleteInputs, readInput, textOf, textsOf, uniqueEntries } from './client/inputs.ts';
 import { manage } from './client/manage.ts';

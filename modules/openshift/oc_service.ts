@@ -1,5 +1,5 @@
 import { type Arguments, spec } from '#generated/specs/oc_service.js';
-import { type KubeObject, textAt } from '../kubernetes/client/object.ts';
+import { type KubeObject, textAt } from '../kubernetes/model/object.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { textsOf } from './client/inputs.ts';
 import { manage } from './client/manage.ts';

@@ -1,7 +1,7 @@
 import { spec } from '#generated/specs/oc_version.js';
 import type { Cluster } from '../kubernetes/client/cluster.ts';
 import { hasStatus, ignoreStatus } from '../kubernetes/client/errors.ts';
-import { textAt } from '../kubernetes/client/object.ts';
+import { textAt } from '../kubernetes/model/object.ts';
 import { defineOcModule } from './client/oc.ts';
 import { attempt } from './client/reply.ts';
 

@@ -1,5 +1,5 @@
 import { type Arguments, spec } from '#generated/specs/oc_volume.js';
-import { type KubeObject, objectAt, objectsAt } from '../kubernetes/client/object.ts';
+import { type KubeObject, objectAt, objectsAt } from '../kubernetes/model/object.ts';
 import { InputError } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';
 import { Objects } from './client/objects.ts';

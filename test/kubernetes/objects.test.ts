@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { guardSandbox } from '../../modules/kubernetes/client/sandbox-guard.ts';
-import { hideFields } from '../../modules/kubernetes/objects/hidden-fields.ts';
+import { hideFields } from '../../modules/kubernetes/model/hidden-fields.ts';
+import { maskResult } from '../../modules/kubernetes/model/mask.ts';
+import { isStoredAs } from '../../modules/kubernetes/model/quantity.ts';
+import { labelMatcher } from '../../modules/kubernetes/model/selectors.ts';
 import { definitionsIn } from '../../modules/kubernetes/objects/load.ts';
-import { maskSecretData } from '../../modules/kubernetes/objects/mask.ts';
-import { isStoredAs } from '../../modules/kubernetes/objects/quantity.ts';
 import { readiness } from '../../modules/kubernetes/objects/readiness.ts';
-import { labelMatcher } from '../../modules/kubernetes/objects/selectors.ts';
 import { configResourceName } from '../../modules/kubernetes/plugins/resource-name.ts';
 import { toDict, toJsonObject } from '../../modules/values/json.ts';
 import { parseValue } from '../../modules/values/json-parse.ts';
@@ -36,7 +36,7 @@ test('Secrets are masked wherever they are in a result, and the result itself is
     results: [{ item: { kind: 'Secret', ...body } }, plain],
     list: { kind: 'SecretList', items: [body] },
   });
-  const masked = toJsonObject(maskSecretData(result));
+  const masked = toJsonObject(maskResult(result));
   expect(JSON.stringify(masked)).not.toContain('hunter2');
   expect(masked.results).toMatchObject([
     { item: { data: { a: '********' }, metadata: { annotations: { note: 'kept' } } } },

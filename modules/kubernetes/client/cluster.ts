@@ -4,16 +4,19 @@ import type { ModuleContext } from '../../sdk/module.ts';
 import type { Session } from '../../sdk/session.ts';
 import type { Json } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';
+import type { ResourceType } from '../model/resource-type.ts';
+import { type ChangeSet, changeSetOf } from './change-set.ts';
 import { type Connection, type ConnectionArguments, resolveConnection } from './connection.ts';
-import { Discovery, type Fetch, type ResourceType } from './discovery.ts';
+import { Discovery, type Fetch } from './discovery.ts';
 import { UnknownKindError } from './errors.ts';
+import { PROVISIONS } from './provisions.ts';
 import { type ApiRequest, perform, type Query, queryString, readText } from './request.ts';
 import { Resource } from './resource.ts';
 import { guardSandbox } from './sandbox-guard.ts';
 import { type SocketOptions, Transport } from './transport.ts';
 
 /** One kind on one cluster. */
-export type Api = Resource<Cluster>;
+export type Api = Resource;
 
 /** What tasks with the same connection share. Objects are never kept. */
 interface Link {
@@ -39,6 +42,7 @@ export class Cluster {
   readonly connection: Connection;
   /** The context's namespace, or `default`. */
   readonly namespace: string;
+  readonly changes: ChangeSet;
   /** Those under way, which the objects of one batch share. */
   private readonly searches = new Map<string, Promise<ResourceType | undefined>>();
 
@@ -49,6 +53,8 @@ export class Cluster {
   ) {
     this.connection = transport.connection;
     this.namespace = this.connection.namespace;
+    this.changes = changeSetOf(context.session);
+    this.changes.follow(PROVISIONS);
   }
 
   /** A kind of an API version or, without one, a kind as oc takes it: `dc`, `configmaps`, `deployment.apps`. */
@@ -64,7 +70,11 @@ export class Cluster {
     const key = `${apiVersion} ${kind}`;
     const search =
       this.searches.get(key) ??
-      (apiVersion ? discovery.find(request, kind, apiVersion) : discovery.findNamed(request, kind));
+      this.changes.around(
+        (follower, sought, next) => follower.findKind?.(sought, next),
+        { cluster: this, kind, apiVersion },
+        () => (apiVersion ? discovery.find(request, kind, apiVersion) : discovery.findNamed(request, kind)),
+      );
     this.searches.set(key, search);
     const type = await search.finally(() => this.searches.delete(key));
     return type && new Resource(this, type);

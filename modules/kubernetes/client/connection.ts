@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
+import { objectAt, objectsAt, textAt, textsAt } from '../model/object.ts';
 import type { ExecPlugin } from './exec-plugin.ts';
 import { type ChosenContext, chooseContext, type KubeconfigSection, loadKubeconfigs } from './kubeconfig.ts';
-import { objectAt, objectsAt, textAt, textsAt } from './object.ts';
 import { chooseProxy, type ProxyArguments, type ProxySettings } from './proxy.ts';
 
 /** The arguments of schemas/fragments/kubernetes-connection.json. */

@@ -1,23 +1,9 @@
 import { messageOf } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
+import { objectsAt, textAt, textsAt } from '../model/object.ts';
+import { groupOf, type ResourceType } from '../model/resource-type.ts';
 import { ignoreStatus } from './errors.ts';
-import { objectsAt, textAt, textsAt } from './object.ts';
 import type { ApiRequest } from './request.ts';
-
-/** One kind in one API version. */
-export interface ResourceType {
-  readonly apiVersion: string;
-  /** Empty for the core group. */
-  readonly group: string;
-  readonly kind: string;
-  readonly plural: string;
-  readonly singular: string;
-  readonly shortNames: readonly string[];
-  readonly categories: readonly string[];
-  readonly namespaced: boolean;
-  readonly verbs: readonly string[];
-  readonly subresources: readonly string[];
-}
 
 export interface ApiVersion {
   readonly apiVersion: string;
@@ -116,10 +102,6 @@ export class Discovery {
 
 export function apiPath(apiVersion: string): string {
   return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion.split('/', 2).map(encodeURIComponent).join('/')}`;
-}
-
-export function groupOf(apiVersion: string): string {
-  return apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
 }
 
 function pick(types: readonly ResourceType[], name: string): ResourceType | undefined {

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { ModuleFailure } from '../../sdk/module.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { textAt } from './object.ts';
+import { textAt } from '../model/object.ts';
 
 /** The API server refused a request. */
 export class ApiError extends ModuleFailure {

@@ -1,6 +1,6 @@
 import type { Environment } from '../../sdk/module.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
-import { textAt } from './object.ts';
+import { textAt } from '../model/object.ts';
 
 export interface ExecPlugin {
   readonly apiVersion: string;

@@ -7,7 +7,7 @@ import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/json.ts';
 import type { Source } from '../../values/place.ts';
 import { loadYaml } from '../../values/yaml/load.ts';
-import { objectAt, objectsAt, textAt } from './object.ts';
+import { objectAt, objectsAt, textAt } from '../model/object.ts';
 
 /** One kubeconfig, and the folder that its relative paths start from. */
 export interface Kubeconfig {

@@ -4,9 +4,9 @@ import type { ModuleContext } from '../../sdk/module.ts';
 import { messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { stringifyJson } from '../../values/json-dump.ts';
+import { textAt } from '../model/object.ts';
+import { redactMessage } from '../model/redact.ts';
 import { ApiError, ConnectionError, hasStatus } from './errors.ts';
-import { textAt } from './object.ts';
-import { redactMessage } from './redact.ts';
 import { mayHaveLanded, retryDelay } from './retry.ts';
 import type { Exchange, Transport } from './transport.ts';
 

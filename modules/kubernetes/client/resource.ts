@@ -1,10 +1,13 @@
-import type { ModuleContext } from '../../sdk/module.ts';
 import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import { apiPath, type Fetch, type ResourceType } from './discovery.ts';
-import { hasStatus } from './errors.ts';
-import { describeObject, isKubeObject, type KubeObject, objectsAt, type Target, textAt } from './object.ts';
+import { describeObject, isKubeObject, type KubeObject, objectsAt, type Target, textAt } from '../model/object.ts';
+import type { ResourceType } from '../model/resource-type.ts';
+import type { Write } from './change-set.ts';
+import type { Cluster } from './cluster.ts';
+import { apiPath } from './discovery.ts';
+import { ApiError, hasStatus } from './errors.ts';
 import type { ApiRequest, Query } from './request.ts';
+import { carryOut } from './write.ts';
 
 /** Which objects to list or watch. Without a namespace, those of all namespaces. */
 export interface Selection {
@@ -23,7 +26,7 @@ export interface Page extends Listing {
   readonly next: string | undefined;
 }
 
-export interface CallOptions extends Pick<ApiRequest, 'query' | 'retry'> {
+export interface CallOptions extends Pick<ApiRequest, 'query' | 'retry' | 'what'> {
   /** Such as `scale`, `status` or `eviction`. */
   readonly subresource?: string | undefined;
 }
@@ -33,95 +36,94 @@ export interface Patch {
   readonly body: Json;
 }
 
-/** What a `Resource` needs of its cluster. */
-export interface ResourceHost {
-  readonly context: ModuleContext;
-  readonly namespace: string;
-  readonly request: Fetch;
-  findApi(kind: string, apiVersion: string): Promise<unknown>;
-  forgetKinds(): void;
-}
-
 const PATCH_TYPES = {
   'strategic-merge': 'application/strategic-merge-patch+json',
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',
   apply: 'application/apply-patch+yaml',
 };
+const METHODS = { create: 'POST', replace: 'PUT', patch: 'PATCH', delete: 'DELETE', evict: 'POST' } as const;
 const PAGE_SIZE = 500;
 const MAX_LIST_RESTARTS = 3;
 
-/** The verbs of one kind, each a single request with its retries. In check mode, writes are dry runs. */
-export class Resource<Host extends ResourceHost = ResourceHost> {
+/** The verbs of one kind, each a single request with its retries. All of them pass the run's change set. */
+export class Resource {
   constructor(
-    readonly cluster: Host,
+    readonly cluster: Cluster,
     readonly type: ResourceType,
   ) {}
 
   /** The object, or nothing if it does not exist. */
-  async get(target: Target, options: CallOptions = {}): Promise<KubeObject | undefined> {
-    try {
-      return await this.call('retrieve requested', target, options, {});
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-      if (textAt(error.body, 'details.name')) return undefined;
-      // An answer that names no object may mean that the kind is gone, or the whole server. Discovery tells which.
-      this.cluster.forgetKinds();
-      await this.cluster.findApi(this.type.kind, this.type.apiVersion);
-      return undefined;
-    }
+  get(target: Target, options: CallOptions = {}): Promise<KubeObject | undefined> {
+    const read = { api: this, target: this.locate(target), subresource: options.subresource };
+    return this.cluster.changes.around(
+      (follower, _read, next) => follower.get?.(read, next),
+      read,
+      () => this.fetch(target, options),
+    );
   }
 
   /** The object. Its absence is an error. */
-  require(target: Target, options: CallOptions = {}): Promise<KubeObject> {
-    return this.call('retrieve requested', target, options, {});
+  async require(target: Target, options: CallOptions = {}): Promise<KubeObject> {
+    const object = await this.get(target, options);
+    if (object) return object;
+    const { plural, group } = this.type;
+    const message = `${plural}${group && `.${group}`} "${target.name}" not found`;
+    throw new ApiError(this.failure('retrieve requested', target), 404, { reason: 'NotFound', message });
   }
 
   async list(selection: Selection = {}): Promise<KubeObject[]> {
     return (await this.listing(selection)).items;
   }
 
-  /** Every page. It starts again if the server has dropped the snapshot that the pages came from. */
-  async listing(selection: Selection): Promise<Listing> {
-    let items: KubeObject[] = [];
-    let token: string | undefined;
-    for (let restarts = 0; ; ) {
-      try {
-        const page = await this.page(selection, { query: { limit: PAGE_SIZE, continue: token } });
-        for (const item of page.items) items.push(item);
-        token = page.next;
-        if (!token) return { items, resourceVersion: page.resourceVersion };
-      } catch (error) {
-        if (hasStatus(error, 404)) this.cluster.forgetKinds();
-        if (!hasStatus(error, 410) || ++restarts > MAX_LIST_RESTARTS) throw error;
-        [items, token] = [[], undefined];
-      }
-    }
+  listing(selection: Selection): Promise<Listing> {
+    return this.listed(selection, () => this.everyPage(selection));
   }
 
   /** One try at the first objects, at most `limit` of them and no more than a page. */
   firstPage(selection: Selection, limit: number): Promise<Page> {
-    return this.page(selection, { query: { limit: Math.min(limit, PAGE_SIZE) }, retry: false });
+    const options = { query: { limit: Math.min(limit, PAGE_SIZE) }, retry: false };
+    return this.listed(selection, () => this.page(selection, options));
   }
 
   /** Posts an object to its collection, or to a subresource of the object of the same name. */
   create(object: KubeObject, options: CallOptions = {}): Promise<KubeObject> {
-    const path = options.subresource ? undefined : this.collectionPath(this.locate(object.metadata).namespace);
-    return this.call('create', object.metadata, options, { method: 'POST', body: object, path });
+    return this.write(object.metadata, { ...options, verb: 'create', before: undefined, body: object });
   }
 
-  replace(object: KubeObject, options: CallOptions = {}): Promise<KubeObject> {
-    return this.call('replace', object.metadata, options, { method: 'PUT', body: object });
+  /** Creates an object by a server-side apply. */
+  createByApply(object: KubeObject, options: CallOptions): Promise<KubeObject> {
+    return this.write(object.metadata, {
+      ...options,
+      verb: 'patch',
+      patchType: 'apply',
+      before: undefined,
+      body: object,
+    });
   }
 
-  patch(target: Target, { type, body }: Patch, options: CallOptions = {}): Promise<KubeObject> {
-    const request = { method: 'PATCH', body, contentType: PATCH_TYPES[type] } as const;
-    return this.call(type === 'apply' ? 'apply' : 'patch', target, options, request);
+  replace(live: KubeObject, object: KubeObject, options: CallOptions = {}): Promise<KubeObject> {
+    return this.write(live.metadata, { ...options, verb: 'replace', before: live, body: object });
+  }
+
+  /** Gives the object, through the scale subresource too. */
+  patch(live: KubeObject, { type, body }: Patch, options: CallOptions = {}): Promise<KubeObject> {
+    return this.write(live.metadata, { ...options, verb: 'patch', patchType: type, before: live, body });
   }
 
   /** Gives the object if it lingers, else a Status. `body` is Kubernetes's DeleteOptions. */
-  delete(target: Target, body: JsonObject = {}): Promise<KubeObject> {
-    return this.call('delete', target, {}, { method: 'DELETE', body });
+  delete(live: KubeObject, body: JsonObject = {}, options: CallOptions = {}): Promise<KubeObject> {
+    return this.write(live.metadata, { ...options, verb: 'delete', before: live, body });
+  }
+
+  evict(pod: KubeObject, eviction: KubeObject, options: CallOptions = {}): Promise<KubeObject> {
+    return this.write(pod.metadata, {
+      ...options,
+      subresource: 'eviction',
+      verb: 'evict',
+      before: pod,
+      body: eviction,
+    });
   }
 
   /** The target with the namespace that it will be sought in. */
@@ -152,6 +154,58 @@ export class Resource<Host extends ResourceHost = ResourceHost> {
     return `${apiPath(apiVersion)}${namespaced && namespace ? `/namespaces/${segment(namespace)}` : ''}/${plural}`;
   }
 
+  private async fetch(target: Target, options: CallOptions): Promise<KubeObject | undefined> {
+    try {
+      return await this.call('retrieve requested', target, options, {});
+    } catch (error) {
+      if (!hasStatus(error, 404)) throw error;
+      if (textAt(error.body, 'details.name')) return undefined;
+      // An answer that names no object may mean that the kind is gone, or the whole server. Discovery tells which.
+      this.cluster.forgetKinds();
+      await this.cluster.findApi(this.type.kind, this.type.apiVersion);
+      return undefined;
+    }
+  }
+
+  private listed(selection: Selection, fetch: () => Promise<Page>): Promise<Page> {
+    return this.cluster.changes.around(
+      (follower, query, next) => follower.list?.(query, next),
+      { api: this, selection },
+      fetch,
+    );
+  }
+
+  /** It starts again if the server has dropped the snapshot that the pages came from. */
+  private async everyPage(selection: Selection): Promise<Page> {
+    let items: KubeObject[] = [];
+    let token: string | undefined;
+    for (let restarts = 0; ; ) {
+      try {
+        const page = await this.page(selection, { query: { limit: PAGE_SIZE, continue: token } });
+        for (const item of page.items) items.push(item);
+        token = page.next;
+        if (!token) return { ...page, items };
+      } catch (error) {
+        if (hasStatus(error, 404)) this.cluster.forgetKinds();
+        if (!hasStatus(error, 410) || ++restarts > MAX_LIST_RESTARTS) throw error;
+        [items, token] = [[], undefined];
+      }
+    }
+  }
+
+  private write(target: Target, write: Omit<Write, 'api' | 'target'>): Promise<KubeObject> {
+    return carryOut({ ...write, api: this, target: this.locate(target) }, (final) => {
+      const { verb, patchType, body, subresource } = final;
+      const path = verb === 'create' && !subresource ? this.collectionPath(final.target.namespace) : undefined;
+      const request = { method: METHODS[verb], path, body, contentType: patchType && PATCH_TYPES[patchType] };
+      return this.call(patchType === 'apply' ? 'apply' : verb, final.target, final, request);
+    });
+  }
+
+  private failure(verb: string, target: Target): string {
+    return `Failed to ${verb} object: ${this.describe(target)}`;
+  }
+
   private async page(selection: Selection, { query = {}, retry }: CallOptions): Promise<Page> {
     const { apiVersion, kind, namespaced } = this.type;
     const what = `Failed to list ${describeObject(kind, namespaced ? selection : {})}`;
@@ -170,7 +224,7 @@ export class Resource<Host extends ResourceHost = ResourceHost> {
     request: Partial<ApiRequest>,
   ): Promise<KubeObject> {
     const { subresource, query, retry } = options;
-    const what = `Failed to ${verb} object: ${this.describe(target)}`;
+    const { what = this.failure(verb, target) } = options;
     const path = request.path ?? this.path(target, subresource);
     return asObject(await this.cluster.request({ ...request, path, query, retry, what }), what);
   }

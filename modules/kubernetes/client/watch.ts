@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { parseJson } from '../../values/json-parse.ts';
+import { isKubeObject, type KubeObject, numberAt, objectAt, textAt } from '../model/object.ts';
 import type { Api } from './cluster.ts';
 import { ApiError } from './errors.ts';
-import { isKubeObject, type KubeObject, numberAt, objectAt, textAt } from './object.ts';
 import type { Selection } from './resource.ts';
 
 export interface WatchEvent {

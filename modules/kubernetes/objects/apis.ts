@@ -1,7 +1,8 @@
 import { messageOf } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Cluster } from '../client/cluster.ts';
-import type { ApiVersion, ResourceType } from '../client/discovery.ts';
+import type { ApiVersion } from '../client/discovery.ts';
+import type { ResourceType } from '../model/resource-type.ts';
 
 /** Every API version with its kinds. One that is unavailable has none, and a warning says so. */
 export async function describeApis(cluster: Cluster): Promise<JsonObject> {

@@ -1,4 +1,4 @@
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
 
 /**
  * Handles objects in their order, with up to `limit` consecutive ones of one kind and namespace at a time.

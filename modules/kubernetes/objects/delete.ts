@@ -1,10 +1,9 @@
 import type { JsonObject } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, objectAt } from '../client/object.ts';
-import { covers } from './compare.ts';
-import { noteDeleted } from './expected.ts';
-import type { Outcome } from './outcome.ts';
+import { covers } from '../model/compare.ts';
+import { type KubeObject, objectAt } from '../model/object.ts';
+import type { Outcome } from '../model/outcome.ts';
 import { MAX_CONFLICTS, pauseAfterConflict } from './update.ts';
 
 export interface Deletion extends Outcome {
@@ -23,8 +22,7 @@ export async function deleteExisting(api: Api, live: KubeObject, options: JsonOb
   let repeated = false;
   for (let attempt = 0; ; attempt++) {
     try {
-      const answer = await api.delete(live.metadata, body);
-      noteDeleted(api.cluster, live);
+      const answer = await api.delete(live, body);
       return { ...gone, changed: true, answer };
     } catch (error) {
       if (!hasStatus(error, 404, 409)) throw error;

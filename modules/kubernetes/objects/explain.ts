@@ -1,7 +1,7 @@
 import type { Cluster } from '../client/cluster.ts';
-import { type KubeObject, objectAt, objectsAt, textAt, textsAt } from '../client/object.ts';
+import { type KubeObject, objectAt, objectsAt, textAt, textsAt } from '../model/object.ts';
+import { selectorText } from '../model/selectors.ts';
 import { describeCondition } from './readiness.ts';
-import { selectorText } from './selectors.ts';
 
 const SHOWN = 3;
 

@@ -1,6 +1,6 @@
 import type { Api } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
 import type { Subject } from './observe.ts';
 
 /** The named object, or those that match. Nothing if the kind has gone since it was looked up. */

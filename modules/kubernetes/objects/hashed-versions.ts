@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { stringifyJson } from '../../values/json-dump.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
 import { ignoreStatus } from '../client/errors.ts';
-import type { KubeObject } from '../client/object.ts';
-import { withMetadata } from './content.ts';
+import { withMetadata } from '../model/content.ts';
+import type { KubeObject } from '../model/object.ts';
 import { deleteExisting } from './delete.ts';
 
 /** The name before hashing. Only objects with this label are ever pruned. */

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/json.ts';
 import type { Source } from '../../values/place.ts';
 import { loadYamlDocuments } from '../../values/yaml/load.ts';
-import { type KubeObject, objectAt, textAt } from '../client/object.ts';
+import { type KubeObject, objectAt, textAt } from '../model/object.ts';
 
 /** What a definition gets where it does not say. */
 export interface Defaults {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import type { KubeObject } from '../client/object.ts';
 import type { Listing, Selection } from '../client/resource.ts';
 import { backoff } from '../client/retry.ts';
 import { watch } from '../client/watch.ts';
+import type { KubeObject } from '../model/object.ts';
 
 export interface Timing {
   /** In seconds. */

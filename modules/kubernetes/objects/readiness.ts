@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../values/json.ts';
-import { type KubeObject, numberAt, objectsAt, textAt, valueAt } from '../client/object.ts';
+import { type KubeObject, numberAt, objectsAt, textAt, valueAt } from '../model/object.ts';
 
 /** Says what an object still lacks, or nothing when the wait is over. It throws a `Hopeless` to end the wait early. */
 export type Check = (object: KubeObject) => string | undefined;

@@ -1,12 +1,12 @@
 import type { Json } from '../../values/json.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, objectsAt } from '../client/object.ts';
 import type { CallOptions } from '../client/resource.ts';
-import { same, without } from './compare.ts';
-import { withMetadata } from './content.ts';
-import { apiForWriting, noteWritten, predictCreation, predictDespite } from './expected.ts';
-import type { Stored } from './outcome.ts';
+import { same, without } from '../model/compare.ts';
+import { withMetadata } from '../model/content.ts';
+import { type KubeObject, objectsAt } from '../model/object.ts';
+import type { Stored } from '../model/outcome.ts';
+import { apiForWriting, predictCreation, predictDespite } from './expected.ts';
 import { patching, type Strategy } from './strategies.ts';
 import { MAX_CONFLICTS, pauseAfterConflict, updateObject } from './update.ts';
 
@@ -43,7 +43,7 @@ export async function reconcileIn(api: Api, definition: KubeObject, options: Rec
     const live: KubeObject | undefined = readable || lost ? await read(api, named, known) : undefined;
     try {
       const outcome = live ? await updateExisting(api, live, named, options) : await create(api, named, options);
-      noteWritten(api.cluster, outcome.after);
+      await api.cluster.changes.state(api, outcome.after);
       return lost ? { changed: true, before: undefined, after: outcome.after } : outcome;
     } catch (error) {
       // Someone else created or deleted it in the meantime, or our own create landed unanswered.

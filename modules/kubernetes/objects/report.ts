@@ -1,8 +1,8 @@
 import { ModuleFailure, type ModuleResult } from '../../sdk/module.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Api } from '../client/cluster.ts';
-import { hideFields } from './hidden-fields.ts';
-import { diffOf, type Stored } from './outcome.ts';
+import { hideFields } from '../model/hidden-fields.ts';
+import { diffOf, type Stored } from '../model/outcome.ts';
 import { settle, type Wait } from './wait-arguments.ts';
 
 /** The result of a module that changes one object and may then wait for it. A failed wait still reports the change. */

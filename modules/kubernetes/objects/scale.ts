@@ -1,6 +1,6 @@
 import type { Api } from '../client/cluster.ts';
-import { type KubeObject, numberAt, objectAt } from '../client/object.ts';
-import type { Stored } from './outcome.ts';
+import { type KubeObject, numberAt } from '../model/object.ts';
+import type { Stored } from '../model/outcome.ts';
 import { atVersion, updateObject } from './update.ts';
 
 /** The field that scaling sets. */
@@ -29,9 +29,6 @@ export function scaleObject(
     const current = await currentScale(api, live);
     if ((doubted && current === count) || !allowed(live, current) || current === count) return live;
     const body = atVersion({ spec: { [field]: count } }, live.metadata.resourceVersion);
-    const answer = await api.patch(live.metadata, { type: 'merge', body }, { subresource });
-    if (!subresource) return answer;
-    if (!api.cluster.context.checkMode) return api.require(live.metadata);
-    return { ...live, spec: { ...objectAt(live, 'spec'), [field]: count } };
+    return api.patch(live, { type: 'merge', body }, { subresource });
   });
 }

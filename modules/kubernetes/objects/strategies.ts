@@ -1,15 +1,22 @@
 import type { JsonObject } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
-import type { ResourceType } from '../client/discovery.ts';
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, objectAt } from '../client/object.ts';
 import type { CallOptions } from '../client/resource.ts';
-import { same } from './compare.ts';
-import { foldStringData, withMetadata, writableContent } from './content.ts';
-import { applyTo, recordApplied } from './last-applied.ts';
-import { mergeObject, rootOf } from './merge.ts';
-import { isAlreadyApplied } from './ownership.ts';
-import { hasDirective, repeatsMergeKey } from './strategic.ts';
+import { same } from '../model/compare.ts';
+import {
+  foldStringData,
+  settableContent,
+  withMetadata,
+  withoutAggregatedRules,
+  writableContent,
+} from '../model/content.ts';
+import { applyTo, recordApplied } from '../model/last-applied.ts';
+import { MERGE_PATCH, STRATEGIC } from '../model/manners.ts';
+import { mergeObject, rootOf } from '../model/merge.ts';
+import { type KubeObject, objectAt } from '../model/object.ts';
+import { isAlreadyApplied } from '../model/ownership.ts';
+import type { ResourceType } from '../model/resource-type.ts';
+import { hasDirective, repeatsMergeKey } from '../model/strategic.ts';
 import { atVersion, patchTo, type Round } from './update.ts';
 
 /** A way to bring an object to its definition. Each writes only where it cannot prove that nothing would change. */
@@ -33,22 +40,23 @@ const post: Strategy['create'] = (api, definition, options) => api.create(defini
 export function patching(mergeTypes: readonly MergeType[] = ['strategic-merge', 'merge']): Strategy {
   return {
     create: post,
-    async update(api, definition, round, options) {
+    async update(api, given, round, options) {
+      const definition = withoutAggregatedRules(given, round.live);
       const [first = 'merge', ...others] = mergeTypes;
       const next = (): Promise<KubeObject> => patching(others).update(api, definition, round, options);
       const strategic = first === 'strategic-merge';
       if (strategic && others.length > 0 && refusesStrategicMerge.has(api.type)) return next();
       const { live, attempt } = round;
-      const root = rootOf(api.type, strategic);
-      const merged = mergeObject(live, writableContent(definition, api.type), root);
+      const root = rootOf(api.type, strategic ? STRATEGIC : MERGE_PATCH);
+      const merged = foldStringData(mergeObject(live, settableContent(definition, api.type), root));
       if (same(live, merged)) return live;
       // The server would fold one port on TCP and UDP into a single entry.
-      if (repeatsMergeKey(live, definition, root) && !hasDirective(definition)) {
+      if (strategic && repeatsMergeKey(live, definition, root) && !hasDirective(definition)) {
         return patchTo(api, live, pinnedLike(definition, merged), options);
       }
       const body = attempt < GUARDED_ATTEMPTS ? atVersion(definition, live.metadata.resourceVersion) : definition;
       try {
-        return await api.patch(live.metadata, { type: first, body }, options);
+        return await api.patch(live, { type: first, body }, options);
       } catch (error) {
         if (!hasStatus(error, 415) || others.length === 0) throw error;
         if (strategic) refusesStrategicMerge.add(api.type);
@@ -68,7 +76,8 @@ export const replacing: Strategy = {
     const desired = annotations ? withMetadata(definition, { annotations }) : definition;
     const [stored, wanted] = [live, withMetadata(desired, { uid: desired.metadata.uid ?? live.metadata.uid })];
     if (same(writableContent(stored, api.type), writableContent(wanted, api.type))) return live;
-    return api.replace(atVersion(desired, live.metadata.resourceVersion), options);
+    const whole = withoutAggregatedRules(desired) === desired ? desired : { ...desired, rules: live.rules };
+    return api.replace(live, atVersion(whole, live.metadata.resourceVersion), options);
   },
 };
 
@@ -84,22 +93,29 @@ export const applying: Strategy = {
 
 /** As `kubectl apply --server-side`. */
 export function applyingOnServer(fieldManager: string, force: boolean): Strategy {
-  const send: Strategy['create'] = (api, definition, { query }) => {
-    // The server tracks who owns `data`, so a key dropped from `stringData` would stay for ever.
-    const body = foldStringData(definition);
-    return api.patch(definition.metadata, { type: 'apply', body }, { query: { ...query, fieldManager, force } });
-  };
+  const applied = ({ query }: CallOptions): CallOptions => ({ query: { ...query, fieldManager, force } });
+  // The server tracks who owns `data`, so a key dropped from `stringData` would stay for ever.
+  const bodyOf = (definition: KubeObject): KubeObject => foldStringData(withoutAggregatedRules(definition));
   return {
     tracksOwnership: true,
-    create: send,
+    create: (api, definition, options) => api.createByApply(bodyOf(definition), applied(options)),
     async update(api, definition, { live, attempt }, options) {
-      const desired = writableContent(definition, api.type);
-      if (isAlreadyApplied(live, desired, fieldManager, rootOf(api.type, false))) return live;
-      return send(
-        api,
+      const root = rootOf(api.type, MERGE_PATCH);
+      const [folded, apart] = [writableContent(definition, api.type), settableContent(definition, api.type)];
+      if (isAlreadyApplied(live, folded, fieldManager, root)) return live;
+      // kubectl sends `stringData` as it is, and the server then records that field, which it does not store.
+      const asSent = { ...live, stringData: apart.stringData };
+      if (
+        apart.stringData &&
+        same(live, foldStringData(asSent)) &&
+        isAlreadyApplied(asSent, apart, fieldManager, root)
+      ) {
+        return live;
+      }
+      const body = bodyOf(
         attempt < GUARDED_ATTEMPTS ? atVersion(definition, live.metadata.resourceVersion) : definition,
-        options,
       );
+      return api.patch(live, { type: 'apply', body }, applied(options));
     },
   };
 }

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, objectAt, objectsAt, type Target } from '../client/object.ts';
 import type { CallOptions } from '../client/resource.ts';
 import { backoff } from '../client/retry.ts';
-import { mergePatchBetween, same } from './compare.ts';
-import { differs, type Stored } from './outcome.ts';
+import { mergePatchBetween, same } from '../model/compare.ts';
+import { type KubeObject, objectAt, objectsAt, type Target } from '../model/object.ts';
+import { differs, type Stored } from '../model/outcome.ts';
 
 /** One try at changing an object. */
 export interface Round {
@@ -79,7 +79,7 @@ export async function patchTo(
 ): Promise<KubeObject> {
   if (same(live, wanted)) return live;
   const body = atVersion(mergePatchBetween(live, wanted), live.metadata.resourceVersion);
-  return api.patch(live.metadata, { type: 'merge', body }, options);
+  return api.patch(live, { type: 'merge', body }, options);
 }
 
 /** A body that the server takes only for that version of the object. Its own resourceVersion comes first. */

@@ -1,7 +1,7 @@
 import { secondsSince } from '../../values/clock.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import type { Api } from '../client/cluster.ts';
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
 import type { Timing } from './observe.ts';
 import { type Check, conditionCheck, readiness, staleness, type WantedCondition } from './readiness.ts';
 import { waitForObject } from './wait.ts';

@@ -1,7 +1,7 @@
 import { ModuleFailure } from '../../sdk/module.ts';
 import { secondsSince } from '../../values/clock.ts';
 import type { Api } from '../client/cluster.ts';
-import { describeObject, type KubeObject } from '../client/object.ts';
+import { describeObject, type KubeObject } from '../model/object.ts';
 import { explain } from './explain.ts';
 import { observe, type Subject, type Timing } from './observe.ts';
 import { type Check, Hopeless } from './readiness.ts';

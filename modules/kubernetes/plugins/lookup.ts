@@ -7,8 +7,8 @@ import { type Json, type JsonObject, toJsonObject, toValue } from '../../values/
 import { str } from '../../values/text.ts';
 import type { Dict, Value } from '../../values/value.ts';
 import { type Cluster, connect, unknownKind } from '../client/cluster.ts';
-import { groupOf } from '../client/discovery.ts';
-import { textAt } from '../client/object.ts';
+import { textAt } from '../model/object.ts';
+import { groupOf } from '../model/resource-type.ts';
 import { awaitApi } from '../objects/expected.ts';
 import { findObjects } from '../objects/find.ts';
 import { loadDefinitions } from '../task/definitions.ts';

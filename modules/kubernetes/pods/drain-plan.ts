@@ -1,4 +1,4 @@
-import { type KubeObject, objectsAt, textAt } from '../client/object.ts';
+import { type KubeObject, objectsAt, textAt } from '../model/object.ts';
 
 export interface Permissions {
   readonly force?: boolean;

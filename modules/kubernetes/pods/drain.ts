@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ModuleFailure } from '../../sdk/module.ts';
 import { messageOf } from '../../values/errors.ts';
-import type { Api } from '../client/cluster.ts';
+import { changeOf } from '../client/change-set.ts';
+import type { Api, Cluster } from '../client/cluster.ts';
 import { hasStatus, ignoreStatus } from '../client/errors.ts';
-import { type KubeObject, objectAt } from '../client/object.ts';
 import type { Selection } from '../client/resource.ts';
 import { backoff } from '../client/retry.ts';
+import { type KubeObject, objectAt, objectsAt } from '../model/object.ts';
 import { observe } from '../objects/observe.ts';
 import { editObject } from '../objects/update.ts';
 import { type DrainPlan, type Permissions, planDrain, podNames } from './drain-plan.ts';
@@ -19,6 +20,11 @@ export interface DrainOptions extends Permissions {
   /** 0 sets no limit. Without it, pods are not waited for. */
   readonly wait_timeout?: number | undefined;
   readonly wait_sleep?: number | undefined;
+}
+
+interface Removal extends DrainOptions {
+  /** Without it, pods are deleted. */
+  readonly evictionVersion: string | undefined;
 }
 
 /** Cordons or uncordons, and says whether that was a change. */
@@ -45,6 +51,10 @@ export async function drain(
     return plan;
   };
   const first = await makePlan();
+  const removal = {
+    ...options,
+    evictionVersion: options.disable_eviction ? undefined : await evictionVersion(pods.cluster),
+  };
   const cordoned = await setUnschedulable(nodes, node, true);
   let removed = 0;
   try {
@@ -53,9 +63,14 @@ export async function drain(
     for (const warning of plan.warnings) context.warn(warning);
     const { terminate_grace_period: grace = Number.POSITIVE_INFINITY, wait_timeout: timeout } = options;
     const staying = plan.remove.filter(({ metadata }) => !(Number(metadata.deletionGracePeriodSeconds) <= grace));
-    if (context.checkMode) return { cordoned, removed: staying.length };
+    if (context.checkMode) {
+      // A dry run would be refused by a disruption budget that the real drain waits out.
+      for (const pod of staying)
+        await pods.cluster.changes.record({ ...changeOf(pods.cluster, pod, undefined), verb: 'evict' });
+      return { cordoned, removed: staying.length };
+    }
     const deadline = Date.now() + ((timeout ?? DEFAULT_PATIENCE_SECONDS) || Number.POSITIVE_INFINITY) * 1000;
-    await removeAll(pods, staying, options, deadline, () => removed++);
+    await removeAll(pods, staying, removal, deadline, () => removed++);
     if (timeout !== undefined) await awaitDeparture(pods, selection, plan.remove, deadline, options);
     return { cordoned, removed };
   } catch (error) {
@@ -67,7 +82,7 @@ export async function drain(
 async function removeAll(
   pods: Api,
   all: readonly KubeObject[],
-  options: DrainOptions,
+  options: Removal,
   deadline: number,
   onRemoved: () => void,
 ): Promise<void> {
@@ -96,15 +111,23 @@ async function removeAll(
 }
 
 /** Gives nothing if the pod had gone, or another had taken its name. */
-function remove(pods: Api, { metadata }: KubeObject, options: DrainOptions, retry: boolean): Promise<unknown> {
-  const { name, namespace, uid } = metadata;
-  const deleteOptions = { gracePeriodSeconds: options.terminate_grace_period, preconditions: { uid } };
-  const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace }, deleteOptions };
-  const request = options.disable_eviction
-    ? ({ method: 'DELETE', path: pods.path(metadata), body: deleteOptions } as const)
-    : ({ method: 'POST', path: pods.path(metadata, 'eviction'), body: eviction } as const);
-  const what = `Failed to delete pod ${namespace}/${name} due to`;
-  return pods.cluster.request({ ...request, what, retry }).catch(ignoreStatus(404, 409));
+function remove(pods: Api, pod: KubeObject, removal: Removal, retry: boolean): Promise<unknown> {
+  const { name, namespace, uid } = pod.metadata;
+  const { evictionVersion: apiVersion, terminate_grace_period: gracePeriodSeconds } = removal;
+  const deleteOptions = { gracePeriodSeconds, preconditions: { uid } };
+  const options = { what: `Failed to delete pod ${namespace}/${name} due to`, retry };
+  const answer = apiVersion
+    ? pods.evict(pod, { apiVersion, kind: 'Eviction', metadata: { name, namespace }, deleteOptions }, options)
+    : pods.delete(pod, deleteOptions, options);
+  return answer.catch(ignoreStatus(404, 409));
+}
+
+/** Before Kubernetes 1.22 it is policy/v1beta1. Nothing if the server cannot evict. */
+async function evictionVersion({ request }: Cluster): Promise<string | undefined> {
+  const eviction = objectsAt(await request({ path: '/api/v1' }), 'resources').find(
+    ({ name }) => name === 'pods/eviction',
+  );
+  return eviction && `${eviction.group ?? 'policy'}/${eviction.version ?? 'v1beta1'}`;
 }
 
 async function awaitDeparture(

@@ -9,9 +9,9 @@ import { isJsonObject, type Json } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';
 import type { Api } from '../client/cluster.ts';
 import { ApiError, ConnectionError, hasStatus } from '../client/errors.ts';
-import { objectsAt, type Target, textAt } from '../client/object.ts';
 import { readText } from '../client/request.ts';
 import { retryDelay } from '../client/retry.ts';
+import { objectsAt, type Target, textAt } from '../model/object.ts';
 
 // Every API server and kubelet speaks this version. It cannot signal the end of standard input.
 const PROTOCOL = 'v4.channel.k8s.io';

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../values/json.ts';
 import type { Cluster } from '../client/cluster.ts';
-import { type KubeObject, objectAt, objectsAt } from '../client/object.ts';
 import type { Patch } from '../client/resource.ts';
-import { same, without } from '../objects/compare.ts';
-import { selectorText } from '../objects/selectors.ts';
+import { same, without } from '../model/compare.ts';
+import { type KubeObject, objectAt, objectsAt } from '../model/object.ts';
+import { selectorText } from '../model/selectors.ts';
 
 /** Where a kind of workload keeps its earlier pod templates, and how it goes back to one. */
 export interface History {

@@ -1,7 +1,7 @@
 import type { ModuleContext } from '../../sdk/module.ts';
 import { InputError } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
 import { definitionsIn, parseManifest, readManifest } from '../objects/load.ts';
 
 /** The arguments of the fragments kubernetes-name and kubernetes-definition. */

@@ -1,11 +1,11 @@
 import { messageOf } from '../../values/errors.ts';
 import { toDict } from '../../values/json.ts';
 import type { Api } from '../client/cluster.ts';
-import { describeObject, type KubeObject } from '../client/object.ts';
-import { withMetadata } from '../objects/content.ts';
+import { withMetadata } from '../model/content.ts';
+import { describeObject, type KubeObject } from '../model/object.ts';
+import { diffOf } from '../model/outcome.ts';
 import { hashableKind, hashedName, unhashedFields } from '../objects/hash.ts';
 import { deleteVersion, enrol, unused } from '../objects/hashed-versions.ts';
-import { diffOf } from '../objects/outcome.ts';
 import type { ObjectResult, Task } from './arguments.ts';
 
 interface Surplus {

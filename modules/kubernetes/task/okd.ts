@@ -1,5 +1,5 @@
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, objectAt, objectsAt, textsAt } from '../client/object.ts';
+import { type KubeObject, objectAt, objectsAt, textsAt } from '../model/object.ts';
 import { type Check, deploymentReady, readiness } from '../objects/readiness.ts';
 import type { Strategy } from '../objects/strategies.ts';
 

@@ -2,10 +2,10 @@ import { secondsSince } from '../../values/clock.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
+import { diffOf } from '../model/outcome.ts';
+import { labelMatcher } from '../model/selectors.ts';
 import { deleteExisting } from '../objects/delete.ts';
-import { diffOf } from '../objects/outcome.ts';
-import { labelMatcher } from '../objects/selectors.ts';
 import { waitUntilGone } from '../objects/wait.ts';
 import type { ManageArguments, ObjectResult, Task } from './arguments.ts';
 

@@ -1,5 +1,5 @@
 import type { Api } from '../client/cluster.ts';
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
 import type { Known } from '../objects/reconcile.ts';
 import type { Task } from './arguments.ts';
 

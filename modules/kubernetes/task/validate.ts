@@ -1,7 +1,7 @@
 import { type ModuleContext, ModuleFailure } from '../../sdk/module.ts';
 import { connect } from '../client/cluster.ts';
 import { hasStatus } from '../client/errors.ts';
-import { type KubeObject, valueAt } from '../client/object.ts';
+import { type KubeObject, valueAt } from '../model/object.ts';
 import type { ManageArguments } from './arguments.ts';
 import { Hashing } from './hashing.ts';
 import { isSelected, writeObject } from './write.ts';

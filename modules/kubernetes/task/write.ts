@@ -1,10 +1,10 @@
 import { InputError } from '../../values/errors.ts';
 import type { Api } from '../client/cluster.ts';
-import type { KubeObject } from '../client/object.ts';
+import type { KubeObject } from '../model/object.ts';
+import { diffOf, type Stored } from '../model/outcome.ts';
+import { labelMatcher } from '../model/selectors.ts';
 import { apiForWriting, predictCreation } from '../objects/expected.ts';
-import { diffOf, type Stored } from '../objects/outcome.ts';
 import { type ReconcileOptions, reconcileIn, updateExisting } from '../objects/reconcile.ts';
-import { labelMatcher } from '../objects/selectors.ts';
 import { applying, applyingOnServer, patching, replacing, type Strategy } from '../objects/strategies.ts';
 import { WaitFailure } from '../objects/wait.ts';
 import { settle } from '../objects/wait-arguments.ts';
@@ -32,7 +32,7 @@ export async function writeObject(
   let outcome: Stored | undefined;
   if (args.state === 'patched') outcome = api && (await patchIfPresent(api, definition, options));
   else if (api) outcome = await reconcileIn(api, definition, { ...options, known: await survey?.(api) });
-  else outcome = predictCreation(cluster, definition);
+  else outcome = await predictCreation(cluster, definition);
   if (!outcome) {
     const warning = `resource 'kind=${kind},name=${metadata.name}' was not found but will not be created as 'state' parameter has been set to 'patched'`;
     cluster.context.warn(warning);

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { objectAt } from '../../kubernetes/client/object.ts';
+import { objectAt } from '../../kubernetes/model/object.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import { type JsonObject, jsonKey } from '../../values/json.ts';

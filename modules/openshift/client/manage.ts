@@ -1,4 +1,4 @@
-import type { KubeObject } from '../../kubernetes/client/object.ts';
+import type { KubeObject } from '../../kubernetes/model/object.ts';
 import { InputError } from '../../values/errors.ts';
 import type { Found, Objects } from './objects.ts';
 import { store, type Update } from './store.ts';

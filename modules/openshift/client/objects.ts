@@ -1,7 +1,7 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
-import type { KubeObject } from '../../kubernetes/client/object.ts';
-import { withMetadata } from '../../kubernetes/objects/content.ts';
-import type { Stored } from '../../kubernetes/objects/outcome.ts';
+import { withMetadata } from '../../kubernetes/model/content.ts';
+import type { KubeObject } from '../../kubernetes/model/object.ts';
+import type { Stored } from '../../kubernetes/model/outcome.ts';
 import { editObject } from '../../kubernetes/objects/update.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';

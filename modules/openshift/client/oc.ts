@@ -1,7 +1,6 @@
 import type { Cluster } from '../../kubernetes/client/cluster.ts';
-import { describeObject, objectAt } from '../../kubernetes/client/object.ts';
-import { MASK } from '../../kubernetes/client/redact.ts';
-import { diffOf, type Outcome } from '../../kubernetes/objects/outcome.ts';
+import { describeObject } from '../../kubernetes/model/object.ts';
+import { diffOf, type Outcome } from '../../kubernetes/model/outcome.ts';
 import { defineModule, type Module, type ModuleContext, ModuleFailure, type ModuleResult } from '../../sdk/module.ts';
 import { maskSecrets } from '../../sdk/no-log.ts';
 import type { ModuleSpec } from '../../sdk/schema.ts';
@@ -94,13 +93,7 @@ export class Oc {
 }
 
 function shownDiff(change: Outcome): Dict {
-  const diff = structuredClone(diffOf(change));
-  for (const side of ['before', 'after']) {
-    const tls = objectAt(diff, `${side}.spec.tls`);
-    // A Route holds its private key.
-    if (tls.key) tls.key = `${MASK} (${side})`;
-  }
-  return toDict({ ...diff, before_header: nameOf(change), after_header: nameOf(change) });
+  return toDict({ ...diffOf(change), before_header: nameOf(change), after_header: nameOf(change) });
 }
 
 function verbOf({ before, after }: Outcome): string {

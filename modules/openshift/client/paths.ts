@@ -1,4 +1,4 @@
-import { isKubeObject, type KubeObject } from '../../kubernetes/client/object.ts';
+import { isKubeObject, type KubeObject } from '../../kubernetes/model/object.ts';
 import { InputError } from '../../values/errors.ts';
 import { toJson, toValue } from '../../values/json.ts';
 import { str } from '../../values/text.ts';

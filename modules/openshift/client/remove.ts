@@ -1,5 +1,5 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
-import type { KubeObject } from '../../kubernetes/client/object.ts';
+import type { KubeObject } from '../../kubernetes/model/object.ts';
 import { deleteExisting } from '../../kubernetes/objects/delete.ts';
 import { WaitFailure, waitUntilGone } from '../../kubernetes/objects/wait.ts';
 import type { Oc } from './oc.ts';

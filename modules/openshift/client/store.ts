@@ -1,10 +1,12 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
 import { hasStatus, ignoreStatus, UnknownKindError } from '../../kubernetes/client/errors.ts';
-import { describeObject, type KubeObject } from '../../kubernetes/client/object.ts';
-import { same } from '../../kubernetes/objects/compare.ts';
-import { withMetadata, writableContent } from '../../kubernetes/objects/content.ts';
+import { same } from '../../kubernetes/model/compare.ts';
+import { withMetadata, writableContent } from '../../kubernetes/model/content.ts';
+import { STATED } from '../../kubernetes/model/manners.ts';
+import { mergeObject, rootOf } from '../../kubernetes/model/merge.ts';
+import { describeObject, type KubeObject, objectAt } from '../../kubernetes/model/object.ts';
+import { differs, type Stored } from '../../kubernetes/model/outcome.ts';
 import { deleteExisting } from '../../kubernetes/objects/delete.ts';
-import { differs, type Stored } from '../../kubernetes/objects/outcome.ts';
 import { reconcile } from '../../kubernetes/objects/reconcile.ts';
 import type { Strategy } from '../../kubernetes/objects/strategies.ts';
 import { atVersion, patchTo } from '../../kubernetes/objects/update.ts';
@@ -14,7 +16,6 @@ import type { JsonObject } from '../../values/json.ts';
 import type { Oc } from './oc.ts';
 import { DELETION_SECONDS, WITH_DEPENDENTS } from './remove.ts';
 import { attempt } from './reply.ts';
-import { withStated } from './stated.ts';
 
 /** What to do with an object that exists and differs. */
 export type Update = 'patch' | 'replace' | 'keep';
@@ -49,7 +50,7 @@ export async function forceTo(api: Api, live: KubeObject, wanted: JsonObject, wh
   } catch (error) {
     if (!hasStatus(error, 422)) throw error;
   }
-  const replaced = await api.replace(atVersion(fresh, live.metadata.resourceVersion)).catch(ignoreStatus(422));
+  const replaced = await api.replace(live, atVersion(fresh, live.metadata.resourceVersion)).catch(ignoreStatus(422));
   return replaced ?? recreate(api, live, fresh);
 }
 
@@ -57,7 +58,7 @@ function stating(update: Update): Strategy {
   return {
     create: (api, definition) => api.create(withoutNulls(definition)),
     async update(api, definition, { live }) {
-      const wanted = withStated(live, writableContent(definition, api.type), api.type.kind);
+      const wanted = mergeObject(live, writableContent(definition, api.type), rootOf(api.type, STATED));
       if (update === 'keep' || same(live, wanted)) return live;
       return update === 'replace' ? forceTo(api, live, wanted, definition) : patchTo(api, live, wanted);
     },
@@ -79,11 +80,7 @@ async function recreate(api: Api, live: KubeObject, definition: KubeObject): Pro
 
 /** Null asks for a field's absence, but a custom kind would store it. */
 function withoutNulls(definition: KubeObject): KubeObject {
-  const { apiVersion, kind, metadata } = definition;
-  return {
-    ...withStated({}, definition, kind),
-    apiVersion,
-    kind,
-    metadata: withStated({}, metadata, `${kind}.metadata`),
-  };
+  const { apiVersion, kind } = definition;
+  const content = mergeObject({}, definition, { shape: undefined, typed: false, manner: STATED });
+  return { ...content, apiVersion, kind, metadata: objectAt(content, 'metadata') };
 }

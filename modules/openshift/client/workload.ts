@@ -1,4 +1,4 @@
-import { type KubeObject, objectAt, objectsAt } from '../../kubernetes/client/object.ts';
+import { type KubeObject, objectAt, objectsAt } from '../../kubernetes/model/object.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 

@@ -1,9 +1,9 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
 import { hasStatus, ignoreStatus } from '../../kubernetes/client/errors.ts';
-import { type KubeObject, objectsAt, textAt } from '../../kubernetes/client/object.ts';
+import { type KubeObject, objectsAt, textAt } from '../../kubernetes/model/object.ts';
+import type { Outcome } from '../../kubernetes/model/outcome.ts';
 import { deleteExisting } from '../../kubernetes/objects/delete.ts';
 import { predictDespite } from '../../kubernetes/objects/expected.ts';
-import type { Outcome } from '../../kubernetes/objects/outcome.ts';
 import { MAX_CONFLICTS, patchTo, pauseAfterConflict } from '../../kubernetes/objects/update.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';

@@ -1,5 +1,5 @@
 import type { Arguments } from '#generated/specs/oc_adm_policy_user.js';
-import { textsAt } from '../../kubernetes/client/object.ts';
+import { textsAt } from '../../kubernetes/model/object.ts';
 import { InputError } from '../../values/errors.ts';
 import { Objects } from '../client/objects.ts';
 import type { Oc } from '../client/oc.ts';

@@ -1,4 +1,4 @@
-import { objectsAt, textAt } from '../../kubernetes/client/object.ts';
+import { objectsAt, textAt } from '../../kubernetes/model/object.ts';
 import { didYouMean } from '../../sdk/suggest.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';

@@ -1,4 +1,4 @@
-import { type KubeObject, own } from '../../kubernetes/client/object.ts';
+import { type KubeObject, own } from '../../kubernetes/model/object.ts';
 import { definitionsIn } from '../../kubernetes/objects/load.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { decodedData } from '../client/inputs.ts';

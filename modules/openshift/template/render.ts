@@ -1,4 +1,4 @@
-import { objectAt, objectsAt } from '../../kubernetes/client/object.ts';
+import { objectAt, objectsAt } from '../../kubernetes/model/object.ts';
 import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';

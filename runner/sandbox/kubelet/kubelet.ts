@@ -5,7 +5,7 @@ import { type WatchEvent, watch } from '../../../modules/kubernetes/client/watch
 import type { JsonObject } from '../../../modules/values/json.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { KUBELET_MANAGER, NODE_NAME, registerNode } from './node.ts';
-import { asNode, asPod, type Pod } from './objects.ts';
+import { asNode, asObject, asPod, type Pod } from './objects.ts';
 import { obstacle } from './placement.ts';
 import { condition, isSettled, podStatus } from './pod-status.ts';
 
@@ -88,7 +88,7 @@ class Kubelet {
     const { uid, deletionGracePeriodSeconds: grace } = pod.metadata;
     if (!pod.spec.nodeName) return grace === undefined ? this.schedule(pod) : undefined;
     if (pod.spec.nodeName !== NODE_NAME || grace === 0) return;
-    if (grace) await this.pods.delete(pod.metadata, { gracePeriodSeconds: 0, preconditions: { uid } });
+    if (grace) await this.pods.delete(asObject(pod), { gracePeriodSeconds: 0, preconditions: { uid } });
     else if (!isSettled(pod)) await this.report(pod, podStatus(pod, pod.status.podIP ?? this.nextAddress()));
   }
 
@@ -112,10 +112,10 @@ class Kubelet {
     }
   }
 
-  private async report({ metadata }: Pod, status: JsonObject): Promise<void> {
-    const body = { metadata: { resourceVersion: metadata.resourceVersion }, status };
+  private async report(pod: Pod, status: JsonObject): Promise<void> {
+    const body = { metadata: { resourceVersion: pod.metadata.resourceVersion }, status };
     const options = { subresource: 'status', query: { fieldManager: KUBELET_MANAGER } };
-    await this.pods.patch(metadata, { type: 'merge', body }, options);
+    await this.pods.patch(asObject(pod), { type: 'merge', body }, options);
   }
 
   /** From the range that RFC 2544 reserves for tests, so that it is no real pod's address. */

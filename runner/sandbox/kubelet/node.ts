@@ -1,6 +1,6 @@
 import { createServer } from 'node:https';
 import { availableParallelism, totalmem } from 'node:os';
-import { textAt } from '../../../modules/kubernetes/client/object.ts';
+import { textAt } from '../../../modules/kubernetes/model/object.ts';
 import { type ControlPlane, LOOPBACK, listenOnLoopback } from '../control-plane.ts';
 import { condition } from './pod-status.ts';
 

@@ -1,3 +1,5 @@
+import type { KubeObject } from '../../../modules/kubernetes/model/object.ts';
+
 // The API server has validated and defaulted these objects, so they have the shapes below.
 export const asPod = (object: object): Pod => object as Pod;
 export const asNode = (object: object): Node => object as Node;
@@ -65,3 +67,8 @@ export interface Requirement {
 }
 
 export type Labels = Readonly<Record<string, string>>;
+
+export function asObject(pod: Pod): KubeObject {
+  // It came from the server as one.
+  return pod as unknown as KubeObject;
+}

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../values/json.ts';
-import { own } from '../client/object.ts';
 import { below, mergeKeyAt, type Position } from './merge.ts';
+import { own } from './object.ts';
 
 /** Whether a patch touches a list in which two items share their merge key, which the server cannot tell apart. */
 export function repeatsMergeKey(live: Json | undefined, patch: Json | undefined, position: Position): boolean {

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import { type KubeObject, objectAt, objectsAt, own } from '../client/object.ts';
 import { same, without } from './compare.ts';
 import { below, mergeValue, type Position } from './merge.ts';
+import { type KubeObject, objectAt, objectsAt, own } from './object.ts';
 
 /** Whether a manager already owns exactly the fields of a definition, with its values: then applying does nothing. */
 export function isAlreadyApplied(live: KubeObject, desired: KubeObject, manager: string, root: Position): boolean {

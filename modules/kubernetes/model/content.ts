@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from '../../values/json.ts';
-import type { ResourceType } from '../client/discovery.ts';
-import { type KubeObject, objectAt } from '../client/object.ts';
 import { without } from './compare.ts';
+import { type KubeObject, objectAt } from './object.ts';
+import type { ResourceType } from './resource-type.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
@@ -10,9 +10,21 @@ export const BOOKKEEPING = ['resourceVersion', 'generation', 'managedFields'];
 
 /** What a write to the object itself can set: no server-made metadata, and no status where that is a subresource. */
 export function writableContent(object: KubeObject, type: ResourceType): KubeObject {
-  const content = type.subresources.includes('status') ? without(object, ['status']) : object;
+  return foldStringData(settableContent(object, type));
+}
+
+/** As `writableContent`, with a Secret's `stringData` still apart. */
+export function settableContent(object: KubeObject, type: ResourceType): KubeObject {
+  const stated = withoutAggregatedRules(object);
+  const content = type.subresources.includes('status') ? without(stated, ['status']) : stated;
   const metadata = without(object.metadata, [...BOOKKEEPING, 'creationTimestamp', 'selfLink']);
-  return foldStringData({ ...content, apiVersion: object.apiVersion, kind: object.kind, metadata });
+  return { ...content, apiVersion: object.apiVersion, kind: object.kind, metadata };
+}
+
+/** A controller writes the rules of an aggregated ClusterRole. Sending any would take its grants away for a moment. */
+export function withoutAggregatedRules(definition: KubeObject, live?: KubeObject): KubeObject {
+  const { aggregationRule = live?.aggregationRule } = definition;
+  return definition.kind === 'ClusterRole' && aggregationRule ? { ...definition, rules: undefined } : definition;
 }
 
 /** A Secret as the server stores it, with `stringData` encoded into `data`. */

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import { own } from '../client/object.ts';
+import { own } from './object.ts';
 
 /** Deep equality, in which the order of keys does not count and an `undefined` entry is no entry. */
 export function same(left: Json | undefined, right: Json | undefined): boolean {

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import { own } from '../client/object.ts';
 import { without } from './compare.ts';
+import { own } from './object.ts';
 
 /** A copy without the fields at paths such as `spec.containers[0].env` or `metadata.annotations[a.b/c]`. */
 export function hideFields(object: JsonObject, paths: readonly string[] = []): JsonObject {

@@ -1,11 +1,12 @@
 import { isJsonObject, type JsonObject, toValue } from '../../values/json.ts';
 import { dumpJson } from '../../values/json-dump.ts';
 import { parseJson } from '../../values/json-parse.ts';
-import type { ResourceType } from '../client/discovery.ts';
-import { isKubeObject, type KubeObject, objectAt, textAt } from '../client/object.ts';
 import { same, without } from './compare.ts';
 import { LAST_APPLIED, withMetadata, writableContent } from './content.ts';
+import { APPLY, FIRST_APPLY } from './manners.ts';
 import { mergeObject, rootOf } from './merge.ts';
+import { isKubeObject, type KubeObject } from './object.ts';
+import type { ResourceType } from './resource-type.ts';
 
 /** A definition with its own text in the annotation that `kubectl apply` also reads and writes. */
 export function recordApplied(definition: KubeObject, live?: KubeObject): KubeObject {
@@ -22,12 +23,11 @@ export function applyTo(live: KubeObject, definition: KubeObject, type: Resource
   const previous = lastApplied(live);
   const last = previous && writableContent(withMetadata(previous, { namespace: undefined, uid: undefined }), type);
   const desired = writableContent(recordApplied(definition, live), type);
-  const merged = mergeObject(live, desired, rootOf(type, true), last);
-  // The server filled in `rollingUpdate`, and would now refuse it.
-  if (type.kind === 'Deployment' && textAt(desired, 'spec.strategy.type') === 'Recreate') {
-    merged.spec = { ...objectAt(merged, 'spec'), strategy: objectAt(desired, 'spec.strategy') };
-  }
-  return merged;
+  // Folding `stringData` in has hidden a `data: null` beside it.
+  const stored = definition.data === null ? without(live, ['data']) : live;
+  // Admission has added to a pod's containers, and nothing may be taken from them.
+  const manner = previous || type.kind === 'Pod' ? APPLY : FIRST_APPLY;
+  return mergeObject(stored, desired, rootOf(type, manner), last);
 }
 
 function lastApplied(live: KubeObject): KubeObject | undefined {

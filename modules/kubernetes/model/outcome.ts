@@ -1,10 +1,10 @@
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import type { ResourceType } from '../client/discovery.ts';
-import { type KubeObject, own } from '../client/object.ts';
 import { same, without } from './compare.ts';
 import { BOOKKEEPING } from './content.ts';
 import { hideFields } from './hidden-fields.ts';
 import { maskChange } from './mask.ts';
+import { type KubeObject, own } from './object.ts';
+import type { ResourceType } from './resource-type.ts';
 
 /** What happened to one object, or in check mode what would. */
 export interface Outcome {

@@ -1,6 +1,6 @@
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { objectAt, objectsAt, own, textsAt } from '../client/object.ts';
+import { objectAt, objectsAt, own, textsAt } from './object.ts';
 
 const REQUIREMENT = /^(!?)\s*([^\s!=(),]+)\s*(?:(==?|!=)\s*([^\s!=(),]*)|\s(in|notin)\s*\(([^()]*)\))?$/;
 
