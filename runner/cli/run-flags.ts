@@ -1,4 +1,5 @@
 import type { RunOptions } from '../execute/options.ts';
+import { readAnsibleVersion } from '../settings/ansible-version.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { CommandLine, Flag } from './command.ts';
 
@@ -18,6 +19,10 @@ export const PROJECT_FLAGS = {
     describe: 'A file or program that gives the vault password',
   },
   'ask-vault-pass': { type: 'boolean', alias: ['J', 'ask-vault-password'], describe: 'Ask for the vault password' },
+  'ansible-version': {
+    type: 'string',
+    describe: 'Template as this release of Ansible does: 2.20, or 2.18 for older roles',
+  },
 } as const satisfies Record<string, Flag>;
 
 export const RUN_FLAGS = {
@@ -72,6 +77,8 @@ export function runOptionsOf(line: CommandLine, configured: Settings): RunOption
     list: list.length > 0 || line.flag('syntax-check') ? list : undefined,
     settings: {
       ...configured,
+      ansibleVersion:
+        readAnsibleVersion(line.text('ansible-version'), '--ansible-version') ?? configured.ansibleVersion,
       connection: line.text('connection') ?? configured.connection,
       forks: line.number('forks') ?? configured.forks,
       verbosity: line.number('verbose') || configured.verbosity,

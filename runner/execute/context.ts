@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import { describePlace } from '../../modules/values/place.ts';
-import { type Dict, dictOf, tuple, type Value } from '../../modules/values/value.ts';
+import { type Dict, tuple, type Value } from '../../modules/values/value.ts';
 import { playbookPython } from '../actions/python/installed.ts';
 import { AnsiblePlugins } from '../actions/python/plugins.ts';
 import { Resolver } from '../actions/resolver.ts';
@@ -11,12 +11,14 @@ import { loadInventory } from '../inventory/sources.ts';
 import { Collections } from '../playbook/collections.ts';
 import type { Project } from '../playbook/context.ts';
 import { PlaybookFiles, type Warn } from '../playbook/files.ts';
+import { describeRelease } from '../settings/ansible-version.ts';
 import { type Prompt, readSettings, type Settings } from '../settings/settings.ts';
 import { readExtraVars } from '../variables/extra.ts';
 import { computedLayer } from '../variables/layers.ts';
 import { VariableStore } from '../variables/store.ts';
 import { Keyring } from '../vault/keyring.ts';
 import { readPasswordFile, readVaultPasswords } from '../vault/passwords.ts';
+import { secretsOf } from '../vault/secrets.ts';
 import type { RunEvent } from './events.ts';
 import type { RunOptions } from './options.ts';
 import { Stats } from './stats.ts';
@@ -59,7 +61,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
   const asked = settings.askVaultPass ? ['prompt'] : [];
   const vaultIds = [...settings.vaultIds, ...(options.vaultIds ?? []), ...settings.vaultPasswordFile, ...asked];
   const vaultPasswords = await readVaultPasswords(vaultIds, where, prompt);
-  const files = new PlaybookFiles(new Keyring(vaultPasswords), warn, settings.duplicateKeys);
+  const files = new PlaybookFiles(new Keyring(vaultPasswords), session, warn, settings.duplicateKeys);
   const [passwordFile] = settings.becomePasswordFile;
   const becomePassword = settings.askBecomePass
     ? await prompt('BECOME password: ', { echo: false })
@@ -69,7 +71,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
   const extraVars = (options.extraVars ?? []).map((entry) =>
     typeof entry === 'string' ? readExtraVars(entry, cwd, files) : entry,
   );
-  const { allowBrokenConditionals } = settings;
+  secretsOf(session).add([...vaultPasswords, becomePassword ?? null]);
   const collections = new Collections(settings.collectionsPath, env);
   const plugins = new AnsiblePlugins({ ...where, settings, collections, vaultPasswords, session, signal, emit, warn });
   const variables = new VariableStore(inventory, {
@@ -81,7 +83,8 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
       env,
       signal,
       session,
-      allowBrokenConditionals,
+      cwd,
+      settings,
       readFile: files.read,
       warn,
       foreignPlugins: plugins,
@@ -126,9 +129,6 @@ function settingsFor(options: RunOptions, configured: Settings, cwd: string): Se
   };
 }
 
-/** The release whose behaviour playshift has. */
-const ANSIBLE_VERSION = dictOf({ full: '2.20.3', major: 2, minor: 20, revision: 3, string: '2.20.3' });
-
 type Constant = (run: {
   options: RunOptions;
   settings: Settings;
@@ -137,7 +137,7 @@ type Constant = (run: {
 }) => Value | undefined;
 
 const CONSTANTS = new Map<string, Constant>([
-  ['ansible_version', () => ANSIBLE_VERSION],
+  ['ansible_version', ({ settings }) => describeRelease(settings.ansibleVersion)],
   ['ansible_check_mode', ({ options }) => options.check ?? false],
   ['ansible_diff_mode', ({ settings }) => settings.diff],
   ['ansible_limit', ({ options }) => options.limit],

@@ -5,7 +5,7 @@ import { type Dict, dictOf, isDict, type Value } from '../../modules/values/valu
 import { PlaybookError } from '../playbook/errors.ts';
 import { entriesOf } from '../playbook/keywords.ts';
 import type { Play } from '../playbook/model.ts';
-import { authored } from '../template/authored.ts';
+import { secretsOf } from '../vault/secrets.ts';
 import type { Run } from './context.ts';
 
 const KEYS = ['name', 'prompt', 'default', 'private', 'confirm', 'encrypt', 'salt_size', 'salt', 'unsafe'];
@@ -33,16 +33,19 @@ export async function askVariables(play: Play, run: Run): Promise<void> {
       };
       answer = await templar.with(dictOf(given)).evaluate('answer | password_hash(scheme, salt, size)', place);
     }
-    play.vars.push(dictOf({ [name]: readBoolean(entry.get('unsafe') ?? false) ? answer : authored(str(answer)) }));
+    play.vars.push(
+      dictOf({ [name]: readBoolean(entry.get('unsafe') ?? false) ? answer : run.files.author(str(answer)) }),
+    );
   }
 }
 
-async function ask(entry: Dict, name: string, { prompt, warn }: Run): Promise<string | undefined> {
+async function ask(entry: Dict, name: string, { prompt, warn, session }: Run): Promise<string | undefined> {
   const fallback = entry.get('default') ?? null;
   const question = `${str(entry.get('prompt') ?? name)}${fallback === null ? '' : ` [${str(fallback)}]`}: `;
   const echo = readBoolean(entry.get('private') ?? true) === false;
   for (let tries = 0; tries < 3; tries++) {
     const answer = await prompt(question, { echo });
+    if (!echo) secretsOf(session).add(answer);
     if (answer === undefined) warn('Not prompting as we are not in interactive mode');
     if (answer === undefined || !readBoolean(entry.get('confirm') ?? false)) return answer;
     if (answer === (await prompt(`confirm ${question}`, { echo }))) return answer;

@@ -5,6 +5,7 @@ import { actionOf } from '../actions/resolved.ts';
 import { entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
+import { secretsOf } from '../vault/secrets.ts';
 import type { Assignment } from './assignment.ts';
 import { waitOutDelay } from './between-tries.ts';
 import type { Problem } from './events.ts';
@@ -31,6 +32,7 @@ export async function tryUntilDone(
   for (let attempt = 1; ; attempt++) {
     const { result, hints } = settle(await invocation.call(args), actionOf(task), invocation.warn);
     run.signal.throwIfAborted();
+    secretsOf(run.session).addSecretData(result);
     if (retries > 0) result.set('attempts', attempt);
     const facts = result.get('ansible_facts');
     if (isDict(facts) && !task.scope.keywords.has('delegate_facts'))

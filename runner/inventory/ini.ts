@@ -2,12 +2,13 @@ import { InputError, messageOf } from '../../modules/values/errors.ts';
 import type { Place, Source } from '../../modules/values/place.ts';
 import { splitShell } from '../../modules/values/shell.ts';
 import type { Dict } from '../../modules/values/value.ts';
+import type { Author } from '../template/trust.ts';
 import type { Inventory } from './inventory.ts';
 import { pythonLiteral } from './literal.ts';
 import { expandHostName } from './ranges.ts';
 
 /** Ansible's INI inventory: `[group]`, `[group:vars]` and `[group:children]`. */
-export function readIniInventory(source: Source, inventory: Inventory, origin: Dict): void {
+export function readIniInventory(source: Source, inventory: Inventory, origin: Dict, author: Author): void {
   let [group, kind] = ['ungrouped', 'hosts'];
   const declared = new Set(inventory.groups.keys());
   const mentioned = new Map<string, Place>();
@@ -26,9 +27,9 @@ export function readIniInventory(source: Source, inventory: Inventory, origin: D
     } else if (/^\[.*\]$/.test(line)) {
       throw new InputError('Invalid section entry: a group name has no spaces', place);
     } else if (kind === 'hosts') {
-      readHost(line, place, (name, vars) => inventory.addHost(name, group, vars, origin));
+      readHost(line, place, author, (name, vars) => inventory.addHost(name, group, vars, origin));
     } else if (kind === 'vars') {
-      inventory.group(group).vars.set(...readPair(line, place));
+      inventory.group(group).vars.set(...readPair(line, place, author));
     } else {
       const child = line.replace(/\s*#.*/, '');
       if (/\s/.test(child)) throw new InputError('Expected one group name', place);
@@ -42,7 +43,7 @@ export function readIniInventory(source: Source, inventory: Inventory, origin: D
   }
 }
 
-function readHost(line: string, place: Place, add: (name: string, vars: Dict) => void): void {
+function readHost(line: string, place: Place, author: Author, add: (name: string, vars: Dict) => void): void {
   let words: string[];
   try {
     words = splitShell(line.replace(/("(?:[^"\\]|\\.)*"|'[^']*')|#.*/g, '$1'));
@@ -53,13 +54,13 @@ function readHost(line: string, place: Place, add: (name: string, vars: Dict) =>
   if (written === '---' || /[^:]:$/.test(written))
     throw new InputError(`Invalid host pattern '${written}': is this YAML?`, place);
   const { names, port } = expandHostName(written, place);
-  const vars: Dict = new Map(pairs.map((pair) => readPair(pair, place)));
+  const vars: Dict = new Map(pairs.map((pair) => readPair(pair, place, author)));
   if (port !== undefined) vars.set('ansible_port', port);
   for (const name of names) add(name, vars);
 }
 
-function readPair(text: string, place: Place): Parameters<Dict['set']> {
+function readPair(text: string, place: Place, author: Author): Parameters<Dict['set']> {
   const split = text.indexOf('=');
   if (split < 1) throw new InputError('Expected key=value', place);
-  return [text.slice(0, split).trim(), pythonLiteral(text.slice(split + 1).trim(), place)];
+  return [text.slice(0, split).trim(), pythonLiteral(text.slice(split + 1).trim(), place, author)];
 }

@@ -1,13 +1,14 @@
 import { parseValue } from '../../modules/values/json-parse.ts';
 import type { Place } from '../../modules/values/place.ts';
-import { isDict, type Value } from '../../modules/values/value.ts';
-import { authored } from '../template/authored.ts';
+import type { Value } from '../../modules/values/value.ts';
+import { readMarks } from '../playbook/json.ts';
+import type { Author } from '../template/trust.ts';
 
 const TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|[A-Za-z_]\w*|-?[\d.]+(?:e[-+]?\d+)?|,\s*(?=[\]})])|#.*|[()]/gi;
 const AS_JSON: Readonly<Record<string, string>> = { True: 'true', False: 'false', None: 'null', '(': '[', ')': ']' };
 
 /** A value in an INI inventory: a Python literal if it is one, so `True` is a boolean and `true` is text. */
-export function pythonLiteral(text: string, place: Place): Value {
+export function pythonLiteral(text: string, place: Place, author: Author): Value {
   const json = text.replace(TOKEN, (token, single?: string, double?: string) => {
     const quoted = single ?? double;
     if (quoted !== undefined) return `"${quoted.replace(/\\.|"/g, escapeForJson)}"`;
@@ -15,17 +16,10 @@ export function pythonLiteral(text: string, place: Place): Value {
     return Object.hasOwn(AS_JSON, token) ? String(AS_JSON[token]) : /^[-\d.]/.test(token) ? token : '?';
   });
   try {
-    return markTemplates(parseValue(json), place);
+    return readMarks(parseValue(json), { text: (part) => author(part, place), vault: (sealed) => sealed });
   } catch {
-    return authored(text, place);
+    return author(text, place);
   }
-}
-
-/** Marks the text in plain data as the author's, so that its templates are rendered. */
-export function markTemplates(value: Value, place?: Place): Value {
-  if (typeof value === 'string') return authored(value, place);
-  if (Array.isArray(value)) return value.map((item) => markTemplates(item, place));
-  return isDict(value) ? new Map(Array.from(value, ([key, item]) => [key, markTemplates(item, place)])) : value;
 }
 
 function escapeForJson(part: string): string {

@@ -1,22 +1,23 @@
 import { InputError } from '../../modules/values/errors.ts';
-import { parseValue } from '../../modules/values/json-parse.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, dictOf, isDict } from '../../modules/values/value.ts';
+import { type PlaybookFiles, secretSources } from '../playbook/files.ts';
 import { asList } from '../playbook/keywords.ts';
 import { outputOf } from '../settings/programs.ts';
 import type { Surroundings } from '../settings/settings.ts';
 import type { Inventory } from './inventory.ts';
-import { markTemplates } from './literal.ts';
 
 /** A program that answers `--list` and `--host NAME` with JSON. */
 export async function readScriptInventory(
   path: string,
   inventory: Inventory,
   origin: Dict,
-  where: Surroundings,
+  where: Surroundings & { readonly files: PlaybookFiles },
 ): Promise<void> {
   const ask = async (...args: string[]): Promise<Dict> => {
-    const answer = markTemplates(parseValue(await outputOf(path, args, where), `the output of ${path}`));
+    const source = { name: `the output of ${path}`, text: await outputOf(path, args, where) };
+    secretSources.add(source);
+    const answer = where.files.parseJson(source);
     if (isDict(answer)) return answer;
     throw new InputError(`the inventory script ${path} must print a JSON object`);
   };

@@ -56,7 +56,7 @@ async function readPath(path: string, inventory: Inventory, reader: Reader): Pro
   const source = reader.files.source(path);
   const firstLine = /^[ \t]*[^#;\s].*/m.exec(source.text)?.[0] ?? '';
   if (!/\.(ya?ml|json)$/.test(path) && !/^\s*(---|\{|[\w.-]+:(\s|$))/.test(firstLine)) {
-    return readIniInventory(source, inventory, origin);
+    return readIniInventory(source, inventory, origin, reader.files.author);
   }
   const groups = reader.files.parse(source) ?? new Map();
   if (!isDict(groups)) throw new InputError('a YAML inventory must be a dictionary of groups', { source, offset: 0 });

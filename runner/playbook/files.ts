@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
+import type { Session } from '../../modules/sdk/session.ts';
 import { InputError, messageOf } from '../../modules/values/errors.ts';
+import { parseValue } from '../../modules/values/json-parse.ts';
 import type { Place, Source } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { loadYaml } from '../../modules/values/yaml/load.ts';
-import { authored } from '../template/authored.ts';
+import { type Author, trustOf } from '../template/trust.ts';
 import { VaultText } from '../template/vault-text.ts';
 import { isVault } from '../vault/cipher.ts';
 import type { Keyring } from '../vault/keyring.ts';
+import { type Secrets, secretsOf } from '../vault/secrets.ts';
 import { PlaybookError } from './errors.ts';
-import { jsonFloats } from './json-floats.ts';
+import { isMarkedJson, jsonFloats, readMarks } from './json.ts';
 
 /** Sources that came out of a vault or the command line, which no error may quote. */
 export const secretSources = new WeakSet<Source>();
@@ -20,15 +23,28 @@ export type Warn = (message: string, place?: Place) => void;
 export class PlaybookFiles {
   /** For `check`: sees each variable file, and takes its error so that loading goes on without it. */
   inspector: { onVariables(variables: Dict): void; onError(error: unknown): void } | undefined;
+  /** Marks text as this run's author's. */
+  readonly author: Author;
+  private readonly secrets: Secrets;
+  private readonly decrypted = new WeakSet<Source>();
   private readonly parsed = new Map<string, { readonly bytes: Buffer; readonly value: Value }>();
 
   constructor(
     private readonly keyring: Keyring,
+    session: Session,
     private readonly warn: Warn,
     private readonly duplicateKeys = 'warn',
-  ) {}
+  ) {
+    this.author = trustOf(session).author;
+    this.secrets = secretsOf(session);
+  }
 
-  readonly read = (path: string): Buffer => this.unlock(path, readBytes(path));
+  readonly read = (path: string): Buffer => {
+    const bytes = readBytes(path);
+    const plain = this.unlock(path, bytes);
+    if (plain !== bytes) this.secrets.add(plain.toString());
+    return plain;
+  };
 
   /** A task may have rewritten the file, so it is read each time and parsed again if it differs. */
   load(path: string, place?: Place): Value {
@@ -59,11 +75,32 @@ export class PlaybookFiles {
   }
 
   parse(source: Source): Value {
+    const value = isMarkedJson(source.text) ? this.parseJson(source) : this.parseYaml(source);
+    // A list is a playbook or its tasks, whose words are no secrets.
+    if (this.decrypted.has(source) && isDict(value)) this.secrets.add(value);
+    return value;
+  }
+
+  parseJson(source: Source): Value {
+    const place = { source, offset: 0 };
+    return readMarks(parseValue(source.text, source.name), {
+      text: (text) => this.author(text, place),
+      vault: (text) => new VaultText(text, this.openValue, place),
+    });
+  }
+
+  private readonly openValue = (sealed: string): string => {
+    const plain = this.keyring.open(sealed, 'a !vault value').toString();
+    this.secrets.add(plain);
+    return plain;
+  };
+
+  private parseYaml(source: Source): Value {
     try {
       return loadYaml(source, {
         places: true,
-        text: jsonFloats(source, authored),
-        vault: (text, place) => new VaultText(text, this.keyring, place),
+        text: jsonFloats(source, this.author),
+        vault: (text, place) => new VaultText(text, this.openValue, place),
         onDuplicateKey: (key, place) => {
           const message = `Found duplicate mapping key ${repr(key)}.`;
           if (this.duplicateKeys === 'error') throw new InputError(message, place);
@@ -77,7 +114,7 @@ export class PlaybookFiles {
 
   private sourceOf(path: string, bytes: Buffer): Source {
     const source = { name: path, text: new TextDecoder().decode(this.unlock(path, bytes)) };
-    if (isVault(bytes)) secretSources.add(source);
+    if (isVault(bytes)) for (const sources of [secretSources, this.decrypted]) sources.add(source);
     if (source.text.includes('\0')) throw new PlaybookError(`${path} is not UTF-8 text: it may be saved as UTF-16`);
     return source;
   }

@@ -7,6 +7,7 @@ import { placeOf, placeOfKey, placeOfValue } from '../../modules/values/yaml/pla
 import { authored, TemplateText } from '../template/authored.ts';
 import { type KeyValues, parseKeyValues } from '../template/key-value.ts';
 import type { Templar } from '../template/templar.ts';
+import type { Author } from '../template/trust.ts';
 import type { NamedAction } from './actions.ts';
 import type { LoadContext } from './context.ts';
 import { PlaybookError } from './errors.ts';
@@ -53,7 +54,7 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
       placeOfValue(source, 'args'),
     );
   }
-  const own = readArguments(given, action.name, placeOfValue(source, key));
+  const own = readArguments(given, action.name, placeOfValue(source, key), context.files.author);
   return isDict(extra)
     ? taskOf(action, new Map([...extra, ...own.args]), own.templates)
     : taskOf(action, own.args, [extra, ...own.templates]);
@@ -85,7 +86,7 @@ function findAction(source: Dict, context: LoadContext): { key: string; written:
   const [, written = '', rest = ''] = /^\s*(\{\{.*?\}\}|\S*)\s*(.*)$/s.exec(str(line)) ?? [];
   const text = line instanceof TemplateText ? authored(rest, line.place) : rest;
   if (!isDict(given)) return { key, written, given: text };
-  const { args } = readArguments(text, written, placeOf(given));
+  const { args } = readArguments(text, written, placeOf(given), context.files.author);
   const nested = given.get('args');
   const listed = [...given].filter(([name]) => name !== 'module' && name !== 'args');
   return { key, written, given: new Map([...args, ...listed, ...(isDict(nested) ? nested : [])]) };
@@ -95,7 +96,12 @@ function isActionKey(key: string): boolean {
   return key === 'action' || key === 'local_action' || !(KEYWORDS.Handler.has(key) || key.startsWith('with_'));
 }
 
-function readArguments(given: Value, module: string, place: Place | undefined): { args: Dict; templates: Value[] } {
+function readArguments(
+  given: Value,
+  module: string,
+  place: Place | undefined,
+  author: Author,
+): { args: Dict; templates: Value[] } {
   if (given === null || isDict(given)) return { args: given ?? new Map(), templates: [] };
   if (typeName(given) !== 'str') {
     throw new PlaybookError(`the arguments of ${module} must be a dictionary or text, got ${typeName(given)}`, place);
@@ -108,7 +114,7 @@ function readArguments(given: Value, module: string, place: Place | undefined): 
   }
   // Text under `!unsafe` is a plain string, and its parts stay so.
   const unsafe = typeof given === 'string' && /\{[{%#]/.test(given);
-  const part = (text: string): Value => (unsafe ? text : authored(text, place));
+  const part = (text: string): Value => (unsafe ? text : author(text, place));
   const args: Dict = new Map(Array.from(parsed.pairs, ([name, text]) => [name, part(text)]));
   if (parsed.rest === '') return { args, templates: [] };
   const rest = part(COMMANDS.has(module) ? parsed.rest : parsed.rest.trim());

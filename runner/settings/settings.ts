@@ -5,6 +5,7 @@ import { expandPath, readSource } from '../../modules/sdk/paths.ts';
 import { readBoolean } from '../../modules/values/boolean.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { parseIni } from '../../modules/values/ini.ts';
+import { type AnsibleVersion, readAnsibleVersion } from './ansible-version.ts';
 import { SETTINGS, type SettingReader } from './table.ts';
 
 export interface Surroundings {
@@ -14,7 +15,11 @@ export interface Surroundings {
 
 export type Prompt = (question: string, options: { echo: boolean }) => Promise<string | undefined>;
 
-export type Settings = ReturnType<typeof SETTINGS> & { readonly configFile: string | undefined };
+export type Settings = ReturnType<typeof SETTINGS> & {
+  readonly configFile: string | undefined;
+  /** The release whose templating a run has. */
+  readonly ansibleVersion: AnsibleVersion;
+};
 
 /** Reads ansible.cfg and the ANSIBLE_* variables, which win over it. */
 export function readSettings({ cwd, env }: Surroundings): Settings {
@@ -58,7 +63,8 @@ export function readSettings({ cwd, env }: Surroundings): Settings {
     list: typed('a list', (text) => split(text, /,/)),
     paths: typed('paths', (text, base) => split(text, /[:,]/).map((path) => resolve(base, expandPath(path, env)))),
   };
-  return { ...SETTINGS(reader), configFile };
+  const ansibleVersion = readAnsibleVersion(env.PLAYSHIFT_ANSIBLE_VERSION, 'PLAYSHIFT_ANSIBLE_VERSION') ?? '2.20';
+  return { ...SETTINGS(reader), configFile, ansibleVersion };
 }
 
 function findConfig({ cwd, env }: Surroundings): string | undefined {

@@ -46,6 +46,8 @@ export const SETTINGS = ({ home, text, boolean, integer, list, paths }: SettingR
     skipTags: list('SKIP_TAGS', 'tags.skip', []),
 
     allowBrokenConditionals: boolean('ALLOW_BROKEN_CONDITIONALS', 'allow_broken_conditionals', false),
+    jinja2Extensions: list('JINJA2_EXTENSIONS', 'jinja2_extensions', []),
+    jinja2Native: boolean('JINJA2_NATIVE', 'jinja2_native', false),
     hashBehaviour: text('HASH_BEHAVIOUR', 'hash_behaviour', 'replace'),
     injectFacts: boolean('INJECT_FACT_VARS', 'inject_facts_as_vars', true),
     privateRoleVars: boolean('PRIVATE_ROLE_VARS', 'private_role_vars', false),

@@ -25,22 +25,13 @@ export class TemplateText extends PythonObject {
   }
 }
 
-const authoredTexts = new Set<string>();
-
 /** Text that the playbook's author wrote: a template if it looks like one, else the string itself. */
 export function authored(text: string, place?: Place): string | TemplateText {
-  if (looksLikeTemplate(text)) return new TemplateText(text, place);
-  authoredTexts.add(text);
-  return text;
+  return looksLikeTemplate(text) ? new TemplateText(text, place) : text;
 }
 
 export function looksLikeTemplate(text: string): boolean {
   return /\{[{%#]|^#jinja2:/.test(text);
-}
-
-/** Whether a playbook or variable file holds this very text, so that it may be evaluated as an expression. */
-export function isAuthored(text: string): boolean {
-  return authoredTexts.has(text);
 }
 
 /** A value that is worked out when a template first needs it, such as a `!vault` value or `hostvars.NAME`. */

@@ -2,10 +2,11 @@ import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { isTruthy, typeName, type Value } from '../../modules/values/value.ts';
-import { isAuthored, TemplateText } from './authored.ts';
+import { TemplateText } from './authored.ts';
 import { after, type Pending } from './evaluate/pending.ts';
 import type { TemplateSurroundings } from './plugins.ts';
 import type { Form } from './syntax/parse.ts';
+import { trustOf } from './trust.ts';
 
 type Evaluate = (text: string, form: Form, place: Place | undefined) => Pending<Value>;
 
@@ -21,7 +22,7 @@ export function decide(
 ): Pending<boolean> {
   const place = (condition instanceof TemplateText && condition.place) || given;
   const broken = (problem: string, result: boolean): boolean => {
-    if (!surroundings.allowBrokenConditionals) throw new InputError(`${problem} ${SWITCH}`, place);
+    if (!surroundings.settings.allowBrokenConditionals) throw new InputError(`${problem} ${SWITCH}`, place);
     surroundings.warn(problem);
     return result;
   };
@@ -40,7 +41,8 @@ export function decide(
   if (!(condition instanceof TemplateText)) return asExpression(condition);
   if (!isWholeTemplate(condition.text)) return asExpression(condition.text);
   return after(evaluate(condition.text.trim(), 'string', place), (result) => {
-    if (typeof result !== 'string' || result === '' || isAuthored(result)) return asExpression(result);
+    if (typeof result !== 'string' || result === '' || trustOf(surroundings.session).has(result))
+      return asExpression(result);
     const advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.';
     throw new InputError(`Encountered untrusted template or expression. ${advice}`, place);
   });

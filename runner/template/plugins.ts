@@ -1,6 +1,7 @@
 import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import type { Value } from '../../modules/values/value.ts';
+import type { Settings } from '../settings/settings.ts';
 import type { LazyValues } from './evaluate/lazy.ts';
 import type { Templar } from './templar.ts';
 
@@ -10,6 +11,18 @@ export interface Variables {
   names(): Iterable<string>;
 }
 
+export type TemplateSettings = Pick<
+  Settings,
+  'allowBrokenConditionals' | 'ansibleVersion' | 'jinja2Extensions' | 'jinja2Native'
+>;
+
+export const DEFAULT_TEMPLATE_SETTINGS: TemplateSettings = {
+  allowBrokenConditionals: false,
+  ansibleVersion: '2.20',
+  jinja2Extensions: [],
+  jinja2Native: false,
+};
+
 /** What the runner gives the template engine for one task on one host. */
 export interface TemplateSurroundings {
   readonly variables: Variables;
@@ -17,12 +30,13 @@ export interface TemplateSurroundings {
   readonly searchPath: readonly string[];
   /** The playbook's folder. */
   readonly baseDirectory: string;
+  /** Where the run was started. A path filter or test starts a relative path there. */
+  readonly cwd: string;
   /** The runner's own environment, without the task's `environment`. */
   readonly env: Environment;
   readonly signal: AbortSignal;
   readonly session: Session;
-  /** ALLOW_BROKEN_CONDITIONALS */
-  readonly allowBrokenConditionals: boolean;
+  readonly settings: TemplateSettings;
   /** Finds plugins that playshift lacks. */
   readonly foreignPlugins?: ForeignPlugins | undefined;
   /** A file's bytes, decrypted if it is a vault. */

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { InputError } from '../../modules/values/errors.ts';
 import { type Dict, isDict } from '../../modules/values/value.ts';
 import { type PlaybookFiles, secretSources } from '../playbook/files.ts';
-import { authored } from '../template/authored.ts';
 import { parseKeyValues } from '../template/key-value.ts';
 
 /** One `-e`: `@FILE`, a JSON or YAML dictionary, or `a=1 b=2`, whose values are text. */
@@ -16,5 +15,5 @@ export function readExtraVars(text: string, cwd: string, files: PlaybookFiles): 
     if (isDict(value)) return value;
     throw new InputError('--extra-vars must be a dictionary, key=value pairs or @FILE, but it is a list');
   }
-  return new Map(Array.from(parseKeyValues(text).pairs, ([name, value]) => [name, authored(value)]));
+  return new Map(Array.from(parseKeyValues(text).pairs, ([name, value]) => [name, files.author(value)]));
 }

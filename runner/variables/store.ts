@@ -62,17 +62,18 @@ export class VariableStore {
   }
 
   templar(subject: TaskSubject, variables: Variables): Templar {
-    const { env, signal, session, allowBrokenConditionals, foreignPlugins, readFile, warn } = this.options.surroundings;
+    const { cwd, env, signal, session, settings, foreignPlugins, readFile, warn } = this.options.surroundings;
     const baseDirectory = subject.play.folder;
     // Spelt out, like other objects made for each task: on Node 20, spreading one and adding keys is many times slower.
     return new Templar({
       variables,
       searchPath: searchPath(subject),
       baseDirectory,
+      cwd,
       env,
       signal,
       session,
-      allowBrokenConditionals,
+      settings,
       foreignPlugins,
       readFile,
       warn,

@@ -7,7 +7,7 @@ const [LEFT, SPAN, ROW] = [330, 380, 28];
 export function chartOf(results: readonly Measured[]): string {
   const bars = results.flatMap(({ workload, samples }) =>
     workload.targets
-      .filter(({ peer }) => peer === 'ansible-playbook')
+      .filter(({ peer, by }) => peer === 'ansible-playbook' && by === undefined)
       .map(({ ours, peer }) => ({
         label: workload.title + (ours === 'playshift run' ? '' : `, under ${ours}`),
         factor: median(samples.get(peer) ?? []) / median(samples.get(ours) ?? []),

@@ -1,4 +1,4 @@
-"""Runs a command and prints its wall time, peak memory and exit code as JSON. Node cannot read a child's memory."""
+"""Runs a command and prints its times, peak memory and exit code as JSON. Node cannot read a child's usage."""
 
 import json
 import os
@@ -16,7 +16,8 @@ def main(log: str, command: list[str]) -> None:
     _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=files), 0)
     seconds = time.perf_counter() - started
     megabytes = usage.ru_maxrss / (1024 * 1024 if sys.platform == "darwin" else 1024)
-    print(json.dumps({"seconds": seconds, "megabytes": megabytes, "exitCode": os.waitstatus_to_exitcode(status)}))
+    figures = {"s": seconds, "CPU s": usage.ru_utime + usage.ru_stime}
+    print(json.dumps({"figures": figures, "megabytes": megabytes, "exitCode": os.waitstatus_to_exitcode(status)}))
 
 
 if __name__ == "__main__":

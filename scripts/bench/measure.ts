@@ -22,10 +22,10 @@ export async function measure(workload: Workload, root: string, budget: number):
 
   const samples = new Map(workload.contenders.map(({ name }): [string, Sample[]] => [name, []]));
   const states = new Set<string>();
-  for (let round = 0; round < MOST_RUNS; round++) {
+  for (let round = 0; round < (workload.runs ?? MOST_RUNS); round++) {
     for (const contender of workload.contenders) {
       const taken = samples.get(contender.name) ?? [];
-      if (taken.reduce((sum, { seconds }) => sum + seconds, 0) > budget) continue;
+      if (taken.reduce((sum, { figures }) => sum + (figures.s ?? 0), 0) > budget) continue;
       const namespace = workload.fresh ? await newNamespace() : shared;
       taken.push(await runOnce(contender, namespace, folder));
       if (workload.fresh) states.add(await snapshot(namespace, false));
@@ -51,6 +51,8 @@ async function runOnce({ name, command, env }: Contender, namespace: string, fol
     env: { NODE_EXTRA_CA_CERTS: undefined, ...env },
   });
   const sample: Sample & { exitCode: number } = JSON.parse(stdout);
-  if (sample.exitCode !== 0) throw new Error(`${name} failed:\n${readFileSync(log, 'utf8').slice(-2000)}`);
-  return sample;
+  const output = readFileSync(log, 'utf8');
+  if (sample.exitCode !== 0) throw new Error(`${name} failed:\n${output.slice(-2000)}`);
+  const printed = JSON.parse(/^figures: (\{.*\})$/m.exec(output)?.[1] ?? '{}');
+  return { megabytes: sample.megabytes, figures: { ...sample.figures, ...printed } };
 }

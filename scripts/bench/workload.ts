@@ -7,7 +7,12 @@ export interface Contender {
 }
 
 /** A ratio between two contenders, by their names, and what it should be. */
-export type Target = { readonly ours: string; readonly peer: string } & (
+export type Target = {
+  readonly ours: string;
+  readonly peer: string;
+  /** The figure that is compared, of which less is better. Without it, wall time. */
+  readonly by?: string;
+} & (
   | { readonly timesFaster: number }
   | { readonly timesAtMost: number; readonly memoryToo?: boolean }
   | { readonly timesFaster?: undefined }
@@ -25,10 +30,15 @@ export interface Workload {
   readonly targets: readonly Target[];
   /** The most megabytes that the first contender may use. */
   readonly memoryLimit?: number;
+  /** The most that each of these figures of the first contender may be. */
+  readonly limits?: Readonly<Record<string, number>>;
+  /** How often each contender runs at most, if not 11 times. */
+  readonly runs?: number;
 }
 
 export interface Sample {
-  readonly seconds: number;
+  /** `s` of wall time, `CPU s`, and what the command printed on a line such as `figures: {"heap MB": 12.5}`. */
+  readonly figures: Readonly<Record<string, number>>;
   readonly megabytes: number;
 }
 

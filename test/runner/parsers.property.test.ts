@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../modules/values/errors.ts';
 import { readIniInventory } from '../../runner/inventory/ini.ts';
 import { Inventory } from '../../runner/inventory/inventory.ts';
+import { authored } from '../../runner/template/authored.ts';
 import { matchHosts } from '../../runner/template/host-patterns.ts';
 import { parseKeyValues } from '../../runner/template/key-value.ts';
 import { decryptVault, encryptVault } from '../../runner/vault/cipher.ts';
@@ -45,7 +46,7 @@ test('any INI inventory gives hosts or a located error', () => {
   );
   fc.assert(
     fc.property(text, (ini) => {
-      const error = errorOf(() => readIniInventory({ name: 'hosts', text: ini }, new Inventory(), new Map()));
+      const error = errorOf(() => readIniInventory({ name: 'hosts', text: ini }, new Inventory(), new Map(), authored));
       expect(error === undefined || error.place.offset < ini.length).toBe(true);
     }),
     OPTIONS,

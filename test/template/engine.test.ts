@@ -185,7 +185,10 @@ describe('conditionals', () => {
   ])('%j is refused, unless broken ones are allowed', async ([text, result]) => {
     expect(await failure(templarWith('names: [a]').condition(text))).toContain('ALLOW_BROKEN_CONDITIONALS');
     const warnings = [];
-    const lenient = templarWith('names: [a]', { allowBrokenConditionals: true, warn: (text) => warnings.push(text) });
+    const lenient = templarWith('names: [a]', {
+      settings: { allowBrokenConditionals: true },
+      warn: (text) => warnings.push(text),
+    });
     expect(await lenient.condition(text)).toBe(result);
     expect(warnings).toHaveLength(1);
   });

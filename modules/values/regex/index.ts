@@ -1,3 +1,4 @@
+import { TextCache } from '../cache.ts';
 import { parseReplacement } from './replacement.ts';
 import { RegexError } from './scanner.ts';
 import { type Translation, translate } from './translate.ts';
@@ -20,20 +21,13 @@ const LETTERS = [
   ['dotAll', 's'],
   ['verbose', 'x'],
 ] as const;
-const CACHE_SIZE = 512;
-const cache = new Map<string, Pattern>();
+const cache = new TextCache<Pattern>(64_000);
 
 /** Python's `re.compile`. Throws a `RegexError` that is worded as Python's. */
 export function compileRegex(pattern: string, flags: RegexFlags = {}): Pattern {
   const letters = LETTERS.map(([name, letter]) => (flags[name] ? letter : '')).join('');
   const key = `${letters}/${pattern}`;
-  let compiled = cache.get(key);
-  if (!compiled) {
-    if (cache.size >= CACHE_SIZE) cache.clear();
-    compiled = new Pattern(translate(pattern, letters));
-    cache.set(key, compiled);
-  }
-  return compiled;
+  return cache.get(key) ?? cache.set(key, new Pattern(translate(pattern, letters)));
 }
 
 /** Python's `re.escape`. */

@@ -1,6 +1,7 @@
 import { dictOf, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../../template/authored.ts';
 import type { TemplateSurroundings } from '../../template/plugins.ts';
+import { trustOf } from '../../template/trust.ts';
 import { VariableView } from '../../variables/views.ts';
 import type { WorkerPool } from './pool.ts';
 import { Codec, unusable, type Wire } from './wire.ts';
@@ -10,13 +11,15 @@ export type Service = (details: Value[]) => Value | undefined | Promise<Value | 
 
 /** One call to Python. Variables stay here, and cross one by one when the plugin reads them. */
 export class Conversation {
-  readonly codec = new Codec();
+  readonly codec: Codec;
 
   constructor(
     private readonly pool: WorkerPool,
     private readonly surroundings: TemplateSurroundings,
     private readonly services: Readonly<Record<string, Service>>,
-  ) {}
+  ) {
+    this.codec = new Codec(trustOf(surroundings.session));
+  }
 
   /** Calls a function of the CALLS in worker.py. */
   async call(name: string, args: Wire[], signal = this.surroundings.signal): Promise<Value> {

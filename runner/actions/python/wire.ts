@@ -11,8 +11,9 @@ import {
   tuple,
   type Value,
 } from '../../../modules/values/value.ts';
-import { Deferred, DeferredDict, isAuthored, TemplateText } from '../../template/authored.ts';
+import { Deferred, DeferredDict, TemplateText } from '../../template/authored.ts';
 import { Bytes } from '../../template/objects/bytes.ts';
+import type { Trust } from '../../template/trust.ts';
 import { Undefined, UndefinedError } from '../../template/undefined.ts';
 
 /** A value as JSON. What JSON has no exact form for is a list that starts with a tag. values.py is the other side. */
@@ -28,9 +29,11 @@ export const unrendered: Reader = (value) => (value instanceof Deferred ? value.
 export class Codec {
   private readonly kept: Value[] = [];
 
+  constructor(private readonly trust: Trust) {}
+
   /** With `trusting`, the playbook's own words may be evaluated as expressions. */
   async encode(given: Value, read: Reader = unrendered, trusting = false, depth = 0): Promise<Wire> {
-    if (typeof given === 'string') return trusting && isAuthored(given) ? ['template', given] : given;
+    if (typeof given === 'string') return trusting && this.trust.has(given) ? ['template', given] : given;
     if (typeof given === 'bigint') return ['int', String(given)];
     if (typeof given !== 'object' || given === null) return given;
     if (depth > MAX_NESTING) throw new InputError(`a value nests deeper than ${MAX_NESTING} levels`);

@@ -5,7 +5,8 @@ import { InputError } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { placeOfValue } from '../../../modules/values/yaml/places.ts';
 import { asList } from '../../playbook/keywords.ts';
-import { isAuthored, TemplateText } from '../../template/authored.ts';
+import { TemplateText } from '../../template/authored.ts';
+import { trustOf } from '../../template/trust.ts';
 import { UndefinedError } from '../../template/undefined.ts';
 import type { Action, ActionContext } from '../action.ts';
 import { defineAction } from './define.ts';
@@ -48,7 +49,7 @@ async function listBehind(that: TemplateText, templar: ActionContext['templar'])
   const value = await templar.render(that);
   if (!Array.isArray(value)) return that;
   return value.map((entry) => {
-    if (typeof entry !== 'string' || isAuthored(entry)) return entry;
+    if (typeof entry !== 'string' || trustOf(templar.surroundings.session).has(entry)) return entry;
     throw new InputError(
       'A condition must come from a playbook or variable file, not from a result or lookup',
       that.place,
@@ -58,7 +59,11 @@ async function listBehind(that: TemplateText, templar: ActionContext['templar'])
 
 async function show(expression: string, { templar, task, warn }: ActionContext): Promise<Value> {
   const written = task.args.get('var');
-  if (typeof written !== 'string' && !isAuthored(expression) && !/^\w[\w.]*$/.test(expression)) {
+  if (
+    typeof written !== 'string' &&
+    !trustOf(templar.surroundings.session).has(expression) &&
+    !/^\w[\w.]*$/.test(expression)
+  ) {
     throw new InputError(
       'var must be written in a playbook or variable file, not come from a result or lookup',
       task.place,

@@ -1,6 +1,7 @@
 import { configResourceName } from '../../../modules/kubernetes/plugins/resource-name.ts';
 import type { ModuleContext } from '../../../modules/sdk/module.ts';
 import { isTruthy } from '../../../modules/values/value.ts';
+import { secretsOf } from '../../vault/secrets.ts';
 import type { Filter, Lookup, TemplateSurroundings } from '../plugins.ts';
 import { withSignature } from '../signature.ts';
 
@@ -16,7 +17,9 @@ export const lookups: Readonly<Record<string, Lookup>> = underEveryName<Lookup>(
   kustomize: async (...call) => (await import('./kustomize.ts')).kustomize(...call),
   async k8s(_terms, named, { surroundings }) {
     const { lookUpObjects } = await import('../../../modules/kubernetes/plugins/lookup.ts');
-    return lookUpObjects(new Map(named), lookupContext(surroundings));
+    const objects = await lookUpObjects(new Map(named), lookupContext(surroundings));
+    secretsOf(surroundings.session).addSecretData(objects);
+    return objects;
   },
 });
 

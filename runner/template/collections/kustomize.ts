@@ -13,9 +13,8 @@ const OPTIONS = { dir: null, binary_path: null, opt_dirs: null, enable_helm: fal
 
 /** The YAML that `kustomize build`, or else `kubectl kustomize`, gives for a folder. */
 export const kustomize: Lookup = async (terms, named, { surroundings }) => {
-  const { env, signal, warn } = surroundings;
   // As in kubernetes.core, a relative path starts where the command was run, not at the playbook.
-  const cwd = process.cwd();
+  const { cwd, env, signal, warn } = surroundings;
   const options = bind(OPTIONS, [], named);
   if (terms.length > 0) warn('The kustomize lookup ignores its terms: name the folder with dir=');
   const extra = [options.opt_dirs ?? []].flat().map((folder) => resolve(cwd, str(folder)));

@@ -29,7 +29,7 @@ export interface Loaded {
 
 // A loop through `hostvars` or the template lookup starts afresh at each round, so only this count can see it.
 const MAX_RUNS_AT_ONCE = 1000;
-// Where such a loop never waits, this count stops it before JavaScript's stack does.
+// Where such a loop never waits, this count stops it before JavaScript's stack does. It is zero whenever a run waits.
 let runsOnStack = 0;
 
 /** One run of one template, with all that it includes. A variable that is a template has a run of its own. */
@@ -57,15 +57,17 @@ export class Evaluation implements PluginContext {
   run({ template, locate }: Loaded): Pending<Value> {
     const scope = new Scope({ evaluation: this, locate, syntax: template.syntax, seesVariables: true });
     const output = new Output();
+    const waiting = this.surroundings.session.shared(waitingRuns);
     const render = (): Pending<Value> => {
-      if (++template.running > MAX_RUNS_AT_ONCE || runsOnStack > MAX_VARIABLE_DEPTH)
+      if (runsOnStack > MAX_VARIABLE_DEPTH || (waiting.get(template) ?? 0) >= MAX_RUNS_AT_ONCE)
         throw recursion(MAX_VARIABLE_DEPTH);
       const result = after(runTemplate(template, scope, output), () => output.result(this.values));
       return after(result, (value) => (typeof value === 'string' ? withFinalNewlines(value, template) : value));
     };
     runsOnStack++;
     try {
-      return located(locate, 0, () => ensuring(render, () => template.running--));
+      const result = located(locate, 0, render);
+      return result instanceof Promise ? counted(result, template, waiting) : result;
     } finally {
       runsOnStack--;
     }
@@ -106,9 +108,9 @@ export class Evaluation implements PluginContext {
     const found = each(template.required, ({ kind, name, offset }) =>
       located(locate, offset, () => requirePlugin(kind, name, this.surroundings)),
     );
-    return after(found, () => {
-      template.required = [];
-    });
+    // Only our own plugins are found at once, and every run has those.
+    if (!(found instanceof Promise)) template.required = [];
+    return found;
   }
 
   /** A template in the include path. As in Jinja, a name cannot leave that path. */
@@ -153,6 +155,7 @@ export class Evaluation implements PluginContext {
     const nested = new Evaluation(this.templar, this, text);
     const result = nested.run({ template: compileTemplate(text.text, 'string', locate), locate });
     return after(result, (value) => {
+      if (typeof value === 'string') return nested.values.sealed(value);
       // Its copies of lists and dicts end with it, so its changes go into the value now.
       if (nested.mutates) return located(locate, 0, () => nested.values.force(value, true));
       return this.mutates && isContainer(value) ? shallowCopy(value) : value;
@@ -167,6 +170,20 @@ export class Evaluation implements PluginContext {
     this.variables.set(name, own);
     return own;
   }
+}
+
+/** For each template, how many of its runs are waiting for something. */
+function waitingRuns(): Map<Template, number> {
+  return new Map();
+}
+
+function counted(result: Promise<Value>, template: Template, waiting: Map<Template, number>): Promise<Value> {
+  waiting.set(template, (waiting.get(template) ?? 0) + 1);
+  return result.finally(() => {
+    const left = (waiting.get(template) ?? 0) - 1;
+    if (left > 0) waiting.set(template, left);
+    else waiting.delete(template);
+  });
 }
 
 function withFinalNewlines(text: string, { finalNewlines, syntax }: Template): string {

@@ -85,15 +85,25 @@ const COMPILERS: Compilers = {
       return value === undefined ? new Undefined(`'${name}' is undefined`, scope.frame.locate(offset)) : value;
     },
   list: ({ items }, options) =>
-    combine(items, options, (members, values) => (options.mutates ? values.literal(members) : members)),
-  tuple: ({ items }, options) => combine(items, options, tuple),
+    combine(
+      items.map((item) => compileMember(item, options)),
+      (members, values) => (options.mutates ? values.literal(members) : members),
+    ),
+  tuple: ({ items }, options) =>
+    combine(
+      items.map((item) => compileExpression(item, options)),
+      tuple,
+    ),
   dict: ({ entries }, options) =>
-    combine(entries.flat(), options, (parts, values) => {
-      const dict: Dict = new Map();
-      for (let at = 0; at < parts.length; at += 2)
-        dict.set(keyIn(dict, hashable(parts[at] ?? null)), parts[at + 1] ?? null);
-      return options.mutates ? values.literal(dict) : dict;
-    }),
+    combine(
+      entries.flatMap(([key, item]) => [compileExpression(key, options), compileMember(item, options)]),
+      (parts, values) => {
+        const dict: Dict = new Map();
+        for (let at = 0; at < parts.length; at += 2)
+          dict.set(keyIn(dict, hashable(parts[at] ?? null)), parts[at + 1] ?? null);
+        return options.mutates ? values.literal(dict) : dict;
+      },
+    ),
   attribute({ owner, name, offset }, options) {
     const evaluate = compileExpression(owner, options);
     return placing(offset, (scope) => after(evaluate(scope), (value) => valuesOf(scope).attribute(value, name)));
@@ -104,8 +114,10 @@ const COMPILERS: Compilers = {
       pair(owner, key, options, (owner, key, values) => values.item(owner, key)),
     ),
   slice: ({ owner, bounds }, options) =>
-    combine([owner, ...bounds], options, ([value = null, start = null, stop = null, step = null], values) =>
-      value instanceof Undefined ? value : slice(values.open(value), start, stop, step),
+    combine(
+      [owner, ...bounds].map((part) => compileExpression(part, options)),
+      ([value = null, start = null, stop = null, step = null], values) =>
+        value instanceof Undefined ? value : slice(values.open(value), start, stop, step),
     ),
   call: compileCall,
   filter: (node, options) => compileApplication(node, options),
@@ -197,12 +209,18 @@ function mergeNamed(given: Named, value: Value, values: LazyValues): Pending<Nam
   return after(entries, (ready) => new Map([...given, ...ready]));
 }
 
-function combine(
-  nodes: readonly Expression[],
-  options: CompileOptions,
-  build: (parts: Value[], values: LazyValues) => Value,
-): Evaluate {
-  const parts = nodes.map((node) => compileExpression(node, options));
+/** A list or dict holds a `!vault` value as one, so that `to_yaml` can tell it from a plain text like it. */
+function compileMember(node: Expression, options: CompileOptions): Evaluate {
+  const evaluate = compileExpression(node, options);
+  if (node.kind === 'constant') return evaluate;
+  return (scope) => {
+    const values = valuesOf(scope);
+    values.lastVault = undefined;
+    return after(evaluate(scope), (value) => values.sealed(value));
+  };
+}
+
+function combine(parts: readonly Evaluate[], build: (parts: Value[], values: LazyValues) => Value): Evaluate {
   return (scope) =>
     after(
       mapEach(parts, (part) => part(scope)),

@@ -6,6 +6,7 @@ import { Range } from '../objects/object.ts';
 import { getAttribute, getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
 import { BLANK, defined, OMIT, toUndefined } from '../undefined.ts';
+import { VaultText } from '../vault-text.ts';
 import { Entry } from './entry.ts';
 import { after, attempt, each, mapEach, type Pending } from './pending.ts';
 import { type Changes, type Container, isContainer, isUnstorable, Walk } from './settled.ts';
@@ -19,6 +20,8 @@ export class LazyValues implements Changes {
   owned: Set<Container> | undefined;
   copies: Map<Value, Container> | undefined;
   changedShared = false;
+  /** The `!vault` value that was read last. */
+  lastVault: VaultText | undefined;
   private literals: Set<Container> | undefined;
   /** The `DeferredDict` behind each opened one. It may answer to keys that it does not list, as `hostvars` does. */
   private origins: Map<Value, DeferredDict> | undefined;
@@ -29,14 +32,30 @@ export class LazyValues implements Changes {
   /** The value itself rendered, but not its members. What is undefined in it gives `Undefined`. */
   resolve(value: Value): Pending<Value> {
     if (!(value instanceof TemplateText || value instanceof Deferred)) return this.current(value);
+    if (value instanceof VaultText) {
+      const plain = value.resolve();
+      this.lastVault = value;
+      return plain;
+    }
     const known = this.rendered?.get(value);
-    if (known !== undefined) return this.current(known);
+    if (known !== undefined) return this.resolve(known);
     const result = attempt(() => (value instanceof Deferred ? value.resolve() : this.render(value)), toUndefined);
     return after(result, (ready) => {
       this.rendered ??= new Map();
       this.rendered.set(value, ready);
       return this.resolve(ready);
     });
+  }
+
+  /** The `!vault` value that has just given this value, or else the value. */
+  sealed(value: Value): Value {
+    return this.lastVault?.resolve() === value ? this.lastVault : value;
+  }
+
+  /** What a member that has been read stands for, short of opening a `!vault` value. */
+  behind(member: Value): Value {
+    const known = this.rendered?.get(member);
+    return known === undefined ? member : this.behind(known);
   }
 
   /** A resolved value with the template's changes so far, and a real dict in place of a `DeferredDict`. */

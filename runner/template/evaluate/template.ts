@@ -1,3 +1,4 @@
+import { TextCache } from '../../../modules/values/cache.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { MUTATING_METHODS } from '../methods/attributes.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
@@ -15,28 +16,18 @@ export interface Template {
   readonly syntax: SyntaxOverrides | undefined;
   readonly mutates: boolean;
   readonly finalNewlines: number;
-  /** The plugins that must exist before it runs, until they have been found once. */
+  /** The plugins that must exist before it runs, until they have been found among our own. */
   required: readonly Reference[];
-  /** How many runs have started and not ended. */
-  running: number;
 }
 
-const MAX_CACHED = 50_000;
-const caches = new Map<string, Map<string, Template>>();
+const CACHED_CHARACTERS = 1_000_000;
+const caches = new TextCache<TextCache<Template>>(4000);
 
 export function compileTemplate(text: string, form: Form, locate: Locate, overrides?: SyntaxOverrides): Template {
   const variant = overrides ? form + JSON.stringify(overrides) : form;
-  let cache = caches.get(variant);
-  const known = cache?.get(text);
-  if (known) return known;
-  if (!cache || cache.size >= MAX_CACHED) {
-    cache = new Map();
-    caches.set(variant, cache);
-  }
+  const cache = caches.get(variant) ?? caches.set(variant, new TextCache(CACHED_CHARACTERS));
   try {
-    const template = compile(text, form, locate, overrides);
-    cache.set(text, template);
-    return template;
+    return cache.get(text) ?? cache.set(text, compile(text, form, locate, overrides));
   } catch (error) {
     if (!(error instanceof TemplateSyntaxError)) throw withPlace(error, locate, 0);
     throw new InputError(`Syntax error in template: ${error.message}`, locate(error.offset));
@@ -58,6 +49,5 @@ function compile(text: string, form: Form, locate: Locate, overrides: SyntaxOver
     mutates,
     finalNewlines,
     required: references.filter(({ conditional }) => !conditional),
-    running: 0,
   };
 }

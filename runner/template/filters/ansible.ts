@@ -41,9 +41,11 @@ export const filters: Filters = {
   ...numberFilters,
   ...timeFilters,
   ...vaultFilters,
-  fileglob: withSignature({}, (input) => {
+  fileglob: withSignature({}, (input, _none, { surroundings: { cwd } }) => {
     const glob = textOf(input, 'the pattern');
-    return glob.startsWith('/') ? filesLike(glob, '/') : filesLike(glob, '.').map((path) => path.slice('./'.length));
+    return filesLike(glob, cwd).map((path) =>
+      glob.startsWith('/') ? path : path.slice(cwd.replace(/\/?$/, '/').length),
+    );
   }),
   ...queryFilters,
   password_hash: onDemand(async () => (await import('./passwords/schemes.ts')).passwordHash),

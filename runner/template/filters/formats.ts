@@ -6,14 +6,14 @@ import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { dumpYaml, TaggedBlock } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
-import { TemplateText } from '../authored.ts';
 import { withForced } from '../evaluate/forced.ts';
+import type { LazyValues } from '../evaluate/lazy.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
-import { sealedFormOf, VaultText } from '../vault-text.ts';
+import { VaultText } from '../vault-text.ts';
 import {
   bytesOf,
   decodeText,
@@ -113,29 +113,21 @@ function checkLeaves(value: Value, check: (leaf: Value, isKey: boolean) => void)
 function yamlFilter(readOptions: (args: Value[], named: Named) => Bound<typeof YAML_OPTIONS>): Filter {
   return lazily((input, args, named, { values }) =>
     withForced([input, ...args], named, values, ([rendered = null, ...rest], options) =>
-      writeYaml(resealed(rendered, input), readOptions(rest, options)),
+      writeYaml(resealed(rendered, input, values), readOptions(rest, options)),
     ),
   );
 }
 
 /** The rendered value, with each member that was written as a `!vault` value encrypted again. */
-function resealed(rendered: Value, written: Value | undefined): Value {
+function resealed(rendered: Value, member: Value, values: LazyValues): Value {
+  const written = values.behind(member);
   if (written instanceof VaultText) return new TaggedBlock('!vault', written.sealed);
-  if (written instanceof TemplateText) return resealedByText(rendered);
   if (rendered === written) return rendered;
   if (isDict(rendered) && isDict(written)) {
-    return new Map(Array.from(rendered, ([key, item]) => [key, resealed(item, written.get(key))]));
+    return new Map(Array.from(rendered, ([key, item]) => [key, resealed(item, written.get(key) ?? null, values)]));
   }
   const areAligned = Array.isArray(rendered) && Array.isArray(written) && rendered.length === written.length;
-  return areAligned ? rendered.map((item, index) => resealed(item, written[index])) : rendered;
-}
-
-/** What a template gives has lost its origin, so a secret in it is known by its text. */
-function resealedByText(value: Value): Value {
-  if (isDict(value)) return new Map(Array.from(value, ([key, item]) => [key, resealedByText(item)]));
-  if (Array.isArray(value)) return value.map(resealedByText);
-  const sealed = typeof value === 'string' ? sealedFormOf(value) : undefined;
-  return sealed === undefined ? value : new TaggedBlock('!vault', sealed);
+  return areAligned ? rendered.map((item, index) => resealed(item, written[index] ?? null, values)) : rendered;
 }
 
 function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { realPath, under } from '../../../modules/sdk/files/status.ts';
 import type { Environment } from '../../../modules/sdk/module.ts';
 import { expandPath } from '../../../modules/sdk/paths.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { tuple, type Value } from '../../../modules/values/value.ts';
+import type { Surroundings } from '../../settings/settings.ts';
 import type { Filter } from '../plugins.ts';
 import { withSignature } from '../signature.ts';
 import { type Filters, listFrom, textOf } from './arguments.ts';
@@ -21,13 +21,13 @@ export const pathFilters: Filters = {
     return tuple([path.slice(0, cut), path.slice(cut)]);
   }),
   normpath: onPath((path) => (/^\/\/(?!\/)/.test(path) ? '/' : '') + posix.normalize(path).replace(/(?<=.)\/$/, '')),
-  realpath: onPath((path) => realPath(under(process.cwd(), path || '.'))),
-  expanduser: onPath(expandUser),
+  realpath: onPath((path, { cwd }) => realPath(under(cwd, path || '.'))),
+  expanduser: onPath((path, { env }) => expandUser(path, env)),
   // The prefix keeps a leading `~` as it is.
-  expandvars: onPath((path, env) => expandPath(`/${path}`, env).slice(1)),
-  relpath: withSignature({ start: null }, (input, { start }) => {
+  expandvars: onPath((path, { env }) => expandPath(`/${path}`, env).slice(1)),
+  relpath: withSignature({ start: null }, (input, { start }, { surroundings: { cwd } }) => {
     if (input === '') throw new InputError('no path specified');
-    return posix.relative(textOf(start ?? '.', 'start'), textOf(input)) || '.';
+    return posix.relative(posix.resolve(cwd, textOf(start ?? '.', 'start')), posix.resolve(cwd, textOf(input))) || '.';
   }),
   path_join: withSignature({}, (input) =>
     typeof input === 'string' ? input : pathsOf(input, '|path_join expects string or sequence').reduce(joinPaths),
@@ -52,15 +52,11 @@ export function joinPaths(folder: string, path: string): string {
 }
 
 export function expandUser(path: string, env: Environment): string {
-  return path.replace(/^~([^/]*)/, (written, user: string) => {
-    if (user === '') return expandPath(written, env);
-    const accounts = readFileSync('/etc/passwd', 'utf8').split('\n');
-    return accounts.find((account) => account.startsWith(`${user}:`))?.split(':')[5] ?? written;
-  });
+  return path.replace(/^~[^/$]*(?=\/|$)/, (written) => expandPath(written, env));
 }
 
-function onPath(apply: (path: string, env: Environment) => Value): Filter {
-  return withSignature({}, (input, _none, { surroundings }) => apply(textOf(input, 'the path'), surroundings.env));
+function onPath(apply: (path: string, where: Surroundings) => Value): Filter {
+  return withSignature({}, (input, _none, { surroundings }) => apply(textOf(input, 'the path'), surroundings));
 }
 
 function pathsOf(input: Value, demand: string): string[] {

@@ -50,7 +50,7 @@ export const config: Lookup = (terms, named, { surroundings }) => {
   if (options.plugin_name !== null || options.plugin_type !== null || flagOption(options.show_origin)) {
     throw new InputError('playshift does not support plugin_name, plugin_type or show_origin');
   }
-  const settings = readSettings({ cwd: process.cwd(), env: surroundings.env });
+  const settings = readSettings(surroundings);
   return terms.flatMap((term) => {
     const name = textOf(term, "Invalid setting identifier: a setting's name");
     const key = NAMES.get(name);

@@ -7,7 +7,7 @@ import { splitUrl } from '../filters/urls.ts';
 import { contains } from '../operators/sequence.ts';
 import type { Test } from '../plugins.ts';
 import { type Bound, withSignature } from '../signature.ts';
-import { cameFromVault } from '../vault-text.ts';
+import { VaultText } from '../vault-text.ts';
 
 const PATTERN = { pattern: '', ignorecase: false, multiline: false };
 const MATCH_TYPES = { search: 'search', match: 'match', fullmatch: 'fullmatch' } as const;
@@ -19,7 +19,7 @@ export const textTests: Readonly<Record<string, Test>> = {
     matches(input, options, options.match_type),
   ),
   uri: withSignature({ schemes: null }, (input, { schemes }) => uriParts(input, schemes) !== undefined),
-  vault_encrypted: withSignature({}, (input) => typeof input === 'string' && cameFromVault(input)),
+  vault_encrypted: withSignature({}, (input, _none, { values }) => values.sealed(input) instanceof VaultText),
   urn: withSignature({}, (input) => uriParts(input, ['urn']) !== undefined),
   url: withSignature({ schemes: null }, (input, { schemes }) => {
     const parts = uriParts(input, schemes);

@@ -1,4 +1,5 @@
 import { compile } from '@jmespath-community/jmespath';
+import { TextCache } from '../../../../modules/values/cache.ts';
 import { equals } from '../../../../modules/values/equality.ts';
 import { InputError, messageOf } from '../../../../modules/values/errors.ts';
 import { parseValue } from '../../../../modules/values/json-parse.ts';
@@ -15,15 +16,12 @@ type Node = ReturnType<typeof compile>;
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|`((?:[^`\\]|\\.)*)`/gs;
 const ORDERS = { LT: [-1], LTE: [-1, 0], GT: [1], GTE: [0, 1] };
-const CACHE_SIZE = 512;
-const queries = new Map<string, Query>();
+const queries = new TextCache<Query>(64_000);
 
 /** The library parses. Its interpreter would lose floats, long integers and key order, so the tree is run here. */
 export const jsonQuery: Filter = withSignature({ expr: REQUIRED }, (input, { expr }) => {
   const text = textOf(expr, 'the query');
-  const query = queries.get(text) ?? parse(text);
-  if (queries.size >= CACHE_SIZE) queries.clear();
-  queries.set(text, query);
+  const query = queries.get(text) ?? queries.set(text, parse(text));
   return query(input);
 });
 

@@ -1,0 +1,29 @@
+import { resolve } from 'node:path';
+import { NODE, play } from '../parts.ts';
+import type { Contender, Workload } from '../workload.ts';
+
+const manyRuns = (count: number): Contender => ({
+  name: `${count.toLocaleString('en')} runs`,
+  command: [NODE, '--expose-gc', resolve('scripts/bench/many-runs.js'), 'play.yml', String(count)],
+});
+
+export function workloads(): Workload[] {
+  return [
+    {
+      id: 'many-runs',
+      title: 'The heap after many runs in one process, with changing variables',
+      files: {
+        'play.yml': play(
+          [
+            { set_fact: { title: "{{ name_of_run }}: {{ notes | select('search', 'run ' ~ run) | length }}" } },
+            { assert: { that: "title == 'run-' ~ run ~ ': 50'" } },
+          ],
+          { vars_files: ['changing.json'] },
+        ),
+      },
+      runs: 1,
+      contenders: [manyRuns(5000), manyRuns(500)],
+      targets: [{ ours: '5,000 runs', peer: '500 runs', by: 'heap MB', timesAtMost: 1.2 }],
+    },
+  ];
+}

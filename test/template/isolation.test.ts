@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { toJson } from '../../modules/values/json.ts';
+import { runPlaybook } from '../../runner/execute/run.ts';
+import { encryptVault } from '../../runner/vault/cipher.ts';
+import { scratch } from '../support/playshift.ts';
+
+const vault = (text) => `!vault ${JSON.stringify(encryptVault(Buffer.from(text), 'word'))}`;
+
+/** Runs main.yml in this process, and gives each task's `msg`. */
+async function messages(files, options = {}) {
+  const seen = [];
+  await runPlaybook({
+    playbooks: ['main.yml'],
+    cwd: scratch({ password: 'word', ...files }),
+    vaultIds: ['password'],
+    onEvent: (event) => event.type === 'result' && seen.push(toJson(event.result.get('msg') ?? null)),
+    ...options,
+  });
+  return seen;
+}
+
+const together = (first, second) => Promise.all([first(), second()]);
+const inTurn = async (first, second) => [await first(), await second()];
+
+test.for([inTurn, together])('a text is not trusted because another run holds it: %o', async (order) => {
+  const tasks = `- {debug: {msg: ran}, when: "{{ lookup('file', 'condition') }}"}`;
+  const [holder, other] = await order(
+    () => messages({ condition: '6 > 5', 'main.yml': `- debug: {msg: 6 > 5}\n${tasks}` }),
+    () => messages({ condition: '6 > 5', 'main.yml': tasks }),
+  );
+  expect(holder).toEqual(['6 > 5', 'ran']);
+  expect(other).toEqual([expect.stringContaining('untrusted')]);
+});
+
+test.for([inTurn, together])("one run's vault does not show in another: %o", async (order) => {
+  const main = (value) => `
+- debug: {msg: ["{{ settings | to_yaml }}", "{{ user is vault_encrypted }}"]}
+  vars: {user: ${value}, settings: {user: "{{ user }}"}}`;
+  const [[holder], [other]] = await order(
+    () => messages({ 'main.yml': main(vault('postgres')) }),
+    () => messages({ 'main.yml': main('postgres') }),
+  );
+  expect(holder).toEqual([expect.stringContaining('$ANSIBLE_VAULT'), true]);
+  expect(other).toEqual(['{user: postgres}\n', false]);
+});
+
+test('a plain value stays plain in to_yaml, though a vault of the same run holds its text', async () => {
+  const main = `
+- debug: {msg: "{{ secret }} {{ settings | to_yaml }} {{ {'user': user} | to_yaml }}"}
+  vars: {secret: ${vault('postgres')}, user: postgres, settings: {user: "{{ user }}"}}`;
+  expect(await messages({ 'main.yml': main })).toEqual(['postgres {user: postgres}\n {user: postgres}\n']);
+});
+
+test('runs at the same time each have their own folder and environment', async () => {
+  const main = `
+- debug:
+    msg:
+      - "{{ 'one.txt' is file }}"
+      - "{{ '*.txt' | fileglob }}"
+      - "{{ '.' | realpath == playbook_dir }}"
+      - "{{ playbook_dir | relpath }}"
+      - "{{ lookup('config', 'DEFAULT_FORKS') }}"
+      - "{{ [lookup('env', 'WHO'), '$WHO' | expandvars, lookup('pipe', 'echo $WHO'), '~' | expanduser] }}"
+      - "{{ lookup('kustomize', binary_path=playbook_dir ~ '/kustomize') }}"`;
+  const run = (who, forks) => () =>
+    messages(
+      {
+        'main.yml': main,
+        [`${who}.txt`]: '',
+        'ansible.cfg': `[defaults]\nforks = ${forks}`,
+        kustomize: '#!/bin/sh\nprintf %s *.txt',
+      },
+      { env: { ...process.env, WHO: who, HOME: join('/home', who) } },
+    );
+  expect(await together(run('one', 7), run('two', 8))).toEqual([
+    [[true, ['one.txt'], true, '.', 7, ['one', 'one', 'one', '/home/one'], 'one.txt']],
+    [[false, ['two.txt'], true, '.', 8, ['two', 'two', 'two', '/home/two'], 'two.txt']],
+  ]);
+});
+
+test('JSON variables may mark a text as unsafe, or as a vault', async () => {
+  const variables = {
+    alerts: [{ text: { __ansible_unsafe: '{{ $labels.pod }} is down' } }],
+    check: { __ansible_unsafe: '7 > 6' },
+    token: { __ansible_vault: encryptVault(Buffer.from('opened'), 'word') },
+    title: '{{ token }}!',
+  };
+  const main = `
+- debug: {msg: "{{ alerts[0].text }}, {{ title }}"}
+- {debug: {msg: ran}, when: "{{ check }}"}`;
+  const expected = ['{{ $labels.pod }} is down, opened!', expect.stringContaining('untrusted')];
+  const text = JSON.stringify(variables);
+  expect(await messages({ 'main.yml': main, extravars: text }, { extraVars: ['@extravars'] })).toEqual(expected);
+  expect(await messages({ 'main.yml': main }, { extraVars: [text] })).toEqual(expected);
+});
