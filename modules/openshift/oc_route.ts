@@ -1,5 +1,6 @@
 import { type Arguments, spec } from '#generated/specs/oc_route.js';
 import type { KubeObject } from '../kubernetes/model/object.ts';
+import { decodeFile } from '../sdk/files/text.ts';
 import type { ModuleContext } from '../sdk/module.ts';
 import { InputError } from '../values/errors.ts';
 import type { JsonObject } from '../values/json.ts';
@@ -40,7 +41,7 @@ function tls(termination: string, args: Arguments, context: ModuleContext): Json
     // OpenShift refuses what the termination has no use for.
     if (termination === 'passthrough' || (name === 'dest_cacert' && termination === 'edge')) return null;
     const path = args[`${name}_path`];
-    return (path ? new TextDecoder().decode(readInput(path, context)) : args[`${name}_content`]) || null;
+    return (path ? decodeFile(readInput(path, context), path) : args[`${name}_content`]) || null;
   };
   const key = pem('key');
   if (key) context.hide(key);

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Source } from '../values/place.ts';
 import { findAccount } from './files/accounts.ts';
+import { readText } from './files/text.ts';
 
 /** Expands `$NAME`, `${NAME}` and a leading `~` or `~user`. An unset variable stays as written. */
 export function expandPath(path: string, env: Readonly<Record<string, string | undefined>>): string {
@@ -17,5 +17,5 @@ export function expandPath(path: string, env: Readonly<Record<string, string | u
 
 /** A user's UTF-8 file, without its byte-order mark. */
 export function readSource(path: string): Source {
-  return { name: path, text: new TextDecoder().decode(readFileSync(path)) };
+  return { name: path, text: readText(path) };
 }

@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { PERMISSION_BITS } from '../sdk/files/mode.ts';
 import { replaceFile } from '../sdk/files/replace.ts';
 import { statusOf } from '../sdk/files/status.ts';
+import { decodeFile } from '../sdk/files/text.ts';
 import type { ModuleContext, ModuleResult } from '../sdk/module.ts';
 import { InputError } from '../values/errors.ts';
 import { parseValue } from '../values/json-parse.ts';
@@ -26,10 +26,8 @@ export function openFile(path: string, json: boolean): EditedFile {
     throw new InputError(`${path} is larger than the limit of ${MAX_FILE_BYTES} bytes`);
   }
   const bytes = status ? readFileSync(path) : Buffer.alloc(0);
-  if (!isUtf8(bytes)) throw new InputError(`${path} is not UTF-8 text`);
-  const whole = bytes.toString();
-  const byteOrderMark = whole.startsWith('\ufeff') ? '\ufeff' : '';
-  const text = whole.slice(byteOrderMark.length);
+  const text = decodeFile(bytes, path);
+  const byteOrderMark = bytes.toString('utf8', 0, 3) === '\ufeff' ? '\ufeff' : '';
   const document = readDocument({ name: path, text }, json || looksLikeJson(path, text));
   return { document, byteOrderMark, mode: status && status.mode & PERMISSION_BITS };
 }

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { readText } from '../../sdk/files/text.ts';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
@@ -102,8 +103,7 @@ function inCluster(env: Environment): ChosenContext | undefined {
   const namespaceFile = `${SERVICE_ACCOUNT}/namespace`;
   return {
     name: 'in-cluster',
-    namespace:
-      env.POD_NAMESPACE || (existsSync(namespaceFile) ? readFileSync(namespaceFile, 'utf8').trim() : undefined),
+    namespace: env.POD_NAMESPACE || (existsSync(namespaceFile) ? readText(namespaceFile).trim() : undefined),
     cluster: { folder: SERVICE_ACCOUNT, fields: { server, 'certificate-authority': 'ca.crt' } },
     user: { folder: SERVICE_ACCOUNT, fields: { tokenFile: 'token' } },
   };
@@ -167,7 +167,7 @@ function readPem({ fields, folder }: KubeconfigSection, name: string): string | 
   const path = textAt(fields, name);
   if (path?.includes('-----BEGIN')) throw new InputError(`The ${name} must be the path of a file, not its content`);
   try {
-    return path && readFileSync(resolve(folder, path), 'utf8');
+    return path && readText(resolve(folder, path));
   } catch (error) {
     throw new InputError(`Could not read the ${name}: ${messageOf(error)}`);
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readText } from '../../sdk/files/text.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Login } from './connection.ts';
 import { type Credential, runExecPlugin } from './exec-plugin.ts';
@@ -33,7 +33,7 @@ export class Credentials {
 
 function readToken(path: string): string {
   try {
-    return readFileSync(path, 'utf8').trim();
+    return readText(path).trim();
   } catch (error) {
     throw new Error(`Could not read the token file: ${messageOf(error)}`);
   }

@@ -1,3 +1,4 @@
+import { decodeFile } from '../../sdk/files/text.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { InputError } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
@@ -40,6 +41,6 @@ export function isUrl(src: string): boolean {
 
 async function download(url: string, { env, signal }: ModuleContext): Promise<Json[]> {
   const { fetchBytes, withoutCredentials } = await import('../../sdk/http/request.ts');
-  const text = new TextDecoder().decode(await fetchBytes(url, { env, signal }));
-  return parseManifest({ name: withoutCredentials(url), text });
+  const name = withoutCredentials(url);
+  return parseManifest({ name, text: decodeFile(await fetchBytes(url, { env, signal }), name) });
 }
