@@ -4,6 +4,7 @@ import type { Json } from '../../values/json.ts';
 import type { KubeObject, Target } from '../model/object.ts';
 import type { ResourceType } from '../model/resource-type.ts';
 import type { Api, Cluster } from './cluster.ts';
+import type { Release, ReleaseChange, ReleaseWrite, Revision } from './release.ts';
 import type { CallOptions, Page, Patch, Selection } from './resource.ts';
 
 /** One write, before it is sent. */
@@ -46,6 +47,13 @@ export interface Follower {
   stated?(api: Api, object: KubeObject): void | Promise<void>;
   /** A task does something, or in check mode would, that no entry can describe or take back. */
   irreversible?(description: string, call: ModuleCall): void | Promise<void>;
+  /** Gives the latest revision of a release, for any task that reads it. */
+  getRelease?(release: Release, next: () => Promise<Revision | undefined>): Promise<Revision | undefined>;
+  /** Helm has not acted before `next`, which gives the latest revision afterwards. */
+  writeRelease?(write: ReleaseWrite, next: () => Promise<Revision | undefined>): Promise<Revision | undefined>;
+  changedRelease?(change: ReleaseChange): void | Promise<void>;
+  /** A task has stated this release, which now exists, whether or not that took a revision. */
+  statedRelease?(release: Release, revision: Revision): void | Promise<void>;
 }
 
 export interface SoughtKind {
@@ -95,6 +103,14 @@ export class ChangeSet {
 
   async state(api: Api, object: KubeObject): Promise<void> {
     for (const follower of this.followers) await follower.stated?.(api, object);
+  }
+
+  async recordRelease(change: ReleaseChange): Promise<void> {
+    for (const follower of this.followers) await follower.changedRelease?.(change);
+  }
+
+  async stateRelease(release: Release, revision: Revision): Promise<void> {
+    for (const follower of this.followers) await follower.statedRelease?.(release, revision);
   }
 
   async irreversible(description: string, call: ModuleCall): Promise<void> {
