@@ -72,7 +72,7 @@ export async function startControlPlane(
   return { server, kubeconfig, cluster, tls: { cert, key } };
 }
 
-function connectUntil(signal: AbortSignal, kubeconfig: string): Cluster {
+export function connectUntil(signal: AbortSignal, kubeconfig: string): Cluster {
   const session = new Session();
   signal.addEventListener('abort', () => session.close());
   const call = { name: 'sandbox', checkMode: false, diffMode: false, env: {}, cwd: '/', signal, session };

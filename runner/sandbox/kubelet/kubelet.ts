@@ -1,23 +1,20 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../../../modules/kubernetes/client/cluster.ts';
 import { hasStatus } from '../../../modules/kubernetes/client/errors.ts';
-import { type WatchEvent, watch } from '../../../modules/kubernetes/client/watch.ts';
 import type { JsonObject } from '../../../modules/values/json.ts';
 import type { ControlPlane } from '../control-plane.ts';
+import { follow, pauseBeforeRetry } from '../follow.ts';
 import { KUBELET_MANAGER, NODE_NAME, registerNode } from './node.ts';
 import { asNode, asObject, asPod, type Pod } from './objects.ts';
 import { obstacle } from './placement.ts';
 import { condition, isSettled, podStatus } from './pod-status.ts';
-
-const RETRY_MILLISECONDS = 1000;
 
 /** Stands in for the scheduler and one kubelet until `signal` is aborted. It runs nothing. */
 export async function startKubelet(plane: ControlPlane, signal: AbortSignal): Promise<void> {
   await registerNode(plane, signal);
   const [pods, nodes] = [await plane.cluster.api('Pod', 'v1'), await plane.cluster.api('Node', 'v1')];
   const kubelet = new Kubelet(pods, nodes, signal);
-  void kubelet.follow(pods, ({ type, object }) => kubelet.notice(asPod(object), type === 'DELETED'));
-  void kubelet.follow(nodes, () => kubelet.reconsiderUnbound());
+  void follow(pods, signal, ({ type, object }) => kubelet.notice(asPod(object), type === 'DELETED'));
+  void follow(nodes, signal, () => kubelet.reconsiderUnbound());
 }
 
 class Kubelet {
@@ -32,17 +29,6 @@ class Kubelet {
     private readonly nodes: Api,
     private readonly signal: AbortSignal,
   ) {}
-
-  /** Each new watch starts with every object that exists, so one that breaks loses nothing. */
-  async follow(api: Api, onEvent: (event: WatchEvent) => void): Promise<void> {
-    while (!this.signal.aborted) {
-      try {
-        for await (const event of watch(api, {}, undefined, this.signal)) onEvent(event);
-      } catch {
-        await this.pause();
-      }
-    }
-  }
 
   notice(pod: Pod, deleted: boolean): void {
     const { uid } = pod.metadata;
@@ -75,12 +61,8 @@ class Kubelet {
   }
 
   private async retry(pod: Pod): Promise<void> {
-    await this.pause();
+    await pauseBeforeRetry();
     if (!this.queue.has(pod.metadata.uid)) this.enqueue(pod);
-  }
-
-  private pause(): Promise<void> {
-    return sleep(RETRY_MILLISECONDS, undefined, { ref: false });
   }
 
   /** Takes a pod one step on. The write causes the event for the next step. */
