@@ -15,6 +15,7 @@ export default defineModule(spec, async (args, context) => {
   if (!args.append_hash && (args.hash_all_content || args.keep_hashed)) {
     throw new InputError('hash_all_content and keep_hashed need append_hash');
   }
+  if (args.keep_hashed_min_age && !args.keep_hashed) throw new InputError('keep_hashed_min_age needs keep_hashed');
   const cluster = connect(args, context);
   // Even an empty name or definition turns `delete_all` off.
   const deletesAll =

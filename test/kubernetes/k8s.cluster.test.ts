@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { api, eventually, freshNamespace, rawApi, uniqueName } from '../support/cluster.ts';
 import { configMap, customKind, deployment, MODES, playbook, proxiedPlaybook, service } from './tasks.ts';
 
@@ -211,6 +211,7 @@ describe('keep_hashed', () => {
     ['v1', 'Pod', (name) => ({ spec: pod(name) })],
     ['v1', 'ServiceAccount', (name) => ({ imagePullSecrets: [{ name }] })],
     ['apps/v1', 'ReplicaSet', (name) => ({ spec: deployment('a', pod(name).containers[0], { replicas: 0 }).spec })],
+    ['apps/v1', 'ControllerRevision', (name) => ({ revision: 1, data: { spec: { template: { spec: pod(name) } } } })],
     ['batch/v1', 'CronJob', (name) => ({ spec: { schedule: '0 0 1 1 *', jobTemplate: job(name) } })],
     ['apps.openshift.io/v1', 'DeploymentConfig', (name) => ({ spec: { template: { spec: pod(name) } } })],
     [
@@ -226,6 +227,42 @@ describe('keep_hashed', () => {
     });
     const [, ...newest] = await write(task, 2, 3, 4);
     expect(await stored(task)).toEqual([used, ...newest].sort());
+  });
+
+  // Their controllers copy the name into revisions and pods, which would spare the version too.
+  test.each(['StatefulSet', 'DaemonSet', 'Deployment'])('spares a version that only a %s names', async (kind) => {
+    const { task, fault } = await proxiedPlaybook({ namespace: await freshNamespace() });
+    const [used] = await write(task, 1);
+    await task('k8s', { definition: { ...deployment('a', pod(used).containers[0]), kind } });
+    fault(/^GET .*\/(?:pods|replicasets|controllerrevisions)\?/, { body: { items: [] } }, 100);
+    const [, ...newest] = await write(task, 2, 3, 4);
+    expect(await stored(task)).toEqual([used, ...newest].sort());
+  });
+
+  test('spares a version that another run puts back in use meanwhile', async () => {
+    const namespace = await freshNamespace();
+    const { task, fault } = await proxiedPlaybook({ namespace });
+    const [one] = await write(task, 1, 2);
+    const rival = playbook({ namespace });
+    fault(/^DELETE/, () => rival('k8s', { ...version(1), keep_hashed: 9 }).then(() => undefined));
+    expect(await task('k8s', version(3))).toMatchObject({ changed: true, pruned: [] });
+    expect(await stored(task)).toContain(one);
+  });
+
+  test('spares a version that was written within the minimum age, however old it is', async () => {
+    const namespace = await freshNamespace();
+    const task = playbook({ namespace });
+    const [one, two] = await write(task, 1, 2);
+    const hourLater = Date.now() + 3_600_000;
+    const managedFields = [
+      { manager: 'rival', operation: 'Update', apiVersion: 'v1', fieldsType: 'FieldsV1', fieldsV1: { 'f:data': {} } },
+    ].map((entry) => ({ ...entry, time: new Date(hourLater).toISOString() }));
+    await api('PATCH', `/api/v1/namespaces/${namespace}/configmaps/${one}`, { metadata: { managedFields } });
+    const young = { ...version(3), keep_hashed: 1, keep_hashed_min_age: 1800 };
+    expect(await task('k8s', young)).toMatchObject({ pruned: [] });
+    vi.useFakeTimers({ toFake: ['Date'], now: hourLater });
+    onTestFinished(() => vi.useRealTimers());
+    expect(await task('k8s', young)).toMatchObject({ pruned: [two] });
   });
 
   test('deletes nothing if a lookup fails', async () => {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { unavailable } from '../support/ansible.ts';
 import { api, cluster, freshNamespace, rawApi, uniqueName } from '../support/cluster.ts';
 import { scratch, standalone } from '../support/playshift.ts';
 import { caller } from './call.ts';
@@ -57,7 +58,8 @@ describe('the kubeconfig', () => {
   const outside = (more) => ({ env: { PATH: process.env.PATH, HOME: scratch(), ...more }, extendEnv: false });
 
   // On an OpenShift 3 master the default file exists, and it leads to a real cluster.
-  test.skipIf(existsSync('/etc/origin'))('falls back to the usual one, with a warning', async () => {
+  test('falls back to the usual one, with a warning', async ({ skip }) => {
+    if (existsSync('/etc/origin')) unavailable(skip, 'this machine is an OpenShift 3 master');
     const { kubeconfig, server } = cluster();
     const context = JSON.parse(readFileSync(kubeconfig, 'utf8'))['current-context'];
     const result = await standalone('oc_version', {}, outside({ KUBECONFIG: kubeconfig }));

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { encryptVault } from '../../runner/vault/cipher.ts';
 import { playshift, scratch } from '../support/playshift.ts';
+import { needPrograms, needRoot } from '../support/programs.ts';
 
 const run = (files, ...flags) => playshift(['run', 'main.yml', ...flags], { cwd: scratch(files) });
 const BOMB = [
@@ -221,7 +221,9 @@ test('files with CRLF, a byte-order mark, and spaces and accents in their paths 
 describe('become', () => {
   const PLAYBOOK = `- {shell: 'echo "$(id -un) $MARK"', become: true, become_user: nobody, environment: {MARK: kept}, args: {chdir: /}, register: r}\n- debug: var=r.stdout\n`;
 
-  test.runIf(userInfo().uid === 0 && existsSync('/usr/bin/sudo'))('runs the module as the other user', async () => {
+  test('runs the module as the other user', async (context) => {
+    needRoot(context);
+    needPrograms(context, 'sudo');
     expect((await run({ 'main.yml': PLAYBOOK })).all).toContain('"nobody kept"');
   });
 

@@ -47,7 +47,15 @@ function mask(value: Value, other: Value | undefined, paths: readonly Path[], la
 
 function maskDict(dict: Dict, other: Value | undefined, inherited: readonly Path[], label: string): Dict {
   const own = secretsOf(dict);
-  const paths = own ? [...inherited, ...own] : inherited;
+  const masked = maskKeys(dict, other, own ? [...inherited, ...own] : inherited, label);
+  // An object with another inside, such as a Template with a Secret, repeats that one in its record too.
+  const metadata = masked !== dict && !own && dict.has('kind') ? masked.get('metadata') : undefined;
+  if (!metadata) return masked;
+  const theirs = isDict(other) ? other.get('metadata') : undefined;
+  return masked.set('metadata', mask(metadata, theirs, pathsBelow(holding(), 'metadata'), label));
+}
+
+function maskKeys(dict: Dict, other: Value | undefined, paths: readonly Path[], label: string): Dict {
   let masked = dict;
   for (const [key, value] of dict) {
     const replacement = mask(value, isDict(other) ? other.get(key) : undefined, pathsBelow(paths, key), label);

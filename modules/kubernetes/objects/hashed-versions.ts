@@ -3,7 +3,7 @@ import { stringifyJson } from '../../values/json-dump.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
 import { ignoreStatus } from '../client/errors.ts';
 import { withMetadata } from '../model/content.ts';
-import type { KubeObject } from '../model/object.ts';
+import { type KubeObject, objectsAt } from '../model/object.ts';
 import { deleteExisting } from './delete.ts';
 
 /** The name before hashing. Only objects with this label are ever pruned. */
@@ -67,6 +67,13 @@ export async function unused(
 export async function deleteVersion(api: Api, version: KubeObject): Promise<boolean> {
   const preconditions = { resourceVersion: version.metadata.resourceVersion };
   return (await deleteExisting(api, version, { preconditions }).catch(ignoreStatus(409)))?.changed ?? false;
+}
+
+/** Putting an old version back in use is a write too, so the time of its creation would not do. */
+export function secondsUnwritten(version: KubeObject): number {
+  const writes = objectsAt(version, 'metadata.managedFields').map(({ time }) => time);
+  const times = [version.metadata.creationTimestamp, ...writes].map((time) => Date.parse(String(time)) || 0);
+  return (Date.now() - Math.max(...times)) / 1000;
 }
 
 function sequenceOf(version: KubeObject | undefined): number {

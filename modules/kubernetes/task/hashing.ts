@@ -5,7 +5,7 @@ import { withMetadata } from '../model/content.ts';
 import { describeObject, type KubeObject } from '../model/object.ts';
 import { diffOf } from '../model/outcome.ts';
 import { hashableKind, hashedName, unhashedFields } from '../objects/hash.ts';
-import { deleteVersion, enrol, unused } from '../objects/hashed-versions.ts';
+import { deleteVersion, enrol, secondsUnwritten, unused } from '../objects/hashed-versions.ts';
 import type { ObjectResult, Task } from './arguments.ts';
 
 interface Surplus {
@@ -45,7 +45,9 @@ export class Hashing {
     const api = await cluster.api(hashed.kind, hashed.apiVersion);
     const { marked, others } = await enrol(api, hashed, definition.metadata.name);
     this.written.push(marked);
-    this.surpluses.push({ api, entry, old: others.slice(args.keep_hashed - 1) });
+    const { keep_hashed_min_age: least } = args;
+    const old = others.slice(args.keep_hashed - 1).filter((version) => !least || secondsUnwritten(version) >= least);
+    this.surpluses.push({ api, entry, old });
     return marked;
   }
 
