@@ -4,8 +4,8 @@ import type { Place } from '../../modules/values/place.ts';
 import { repr, str } from '../../modules/values/text.ts';
 import { dictOf, isDict, type Value } from '../../modules/values/value.ts';
 import { defaultsFor } from '../execute/arguments.ts';
-import { handlerNames } from '../execute/handlers.ts';
 import type { LoadContext } from '../playbook/context.ts';
+import { handlerNames, handlerTopics } from '../playbook/handlers.ts';
 import { findTaskFile, loadRoleInclude, loadTaskFile } from '../playbook/includes.ts';
 import { asList, entriesOf } from '../playbook/keywords.ts';
 import type { Play, Step, Task } from '../playbook/model.ts';
@@ -57,7 +57,7 @@ export class PlayCheck {
       else this.missing(names.map(str).join("' or '"), place, 'error');
     }
     await this.steps(play.sections.flat(), 'error');
-    await this.steps(play.handlers, 'error');
+    await this.steps(play.handlers.flat(), 'error');
     this.checkNotifications();
   }
 
@@ -159,11 +159,11 @@ export class PlayCheck {
   }
 
   private checkNotifications(): void {
-    const { handlers } = this.play;
+    const handlers = this.play.handlers.flat();
     const known = new Set(
       handlers.flatMap((handler) => [
         ...handlerNames(handler, str(handler.source.get('name') ?? '')),
-        ...asList(handler.source.get('listen')).map(str),
+        ...handlerTopics(handler),
       ]),
     );
     const certain = this.handlersKnown && this.context.settings.errorOnMissingHandler;

@@ -1,39 +1,86 @@
 import type { Dict } from '../../modules/values/value.ts';
 import type { LoadContext } from '../playbook/context.ts';
+import { handlerKey } from '../playbook/handlers.ts';
 import type { Play, Scope } from '../playbook/model.ts';
 import { loadContext } from '../playbook/steps.ts';
 import type { PlayHosts } from '../variables/magic.ts';
 import type { Subject } from '../variables/store.ts';
 import type { Run } from './context.ts';
+import { afterEnding, type Move, nextMove } from './cursor.ts';
+import { Progress } from './progress.ts';
+import type { Stop } from './route.ts';
 
 /** One play running on one batch of its hosts: without `serial`, all of them. */
 export class Batch implements PlayHosts {
+  /** Its own copy, since includes add roles and handlers to it. */
+  readonly play: Play;
   readonly loader: LoadContext;
-  /** The hosts that wait for each handler, by its `handlerKey`. */
-  readonly notified = new Map<object, Set<string>>();
-  /** The hosts on which each role, by its identity, has run. */
-  readonly completedRoles = new Map<string, Set<string>>();
-  /** Hosts that `meta` took out of this play. */
-  readonly ended = new Set<string>();
+  /** Hosts that have failed for good in this batch, or that a fatal error has struck. They join no later play. */
+  readonly failed = new Set<string>();
+  /** Whether hosts take each task together. */
+  inLockStep = true;
   /** Set by `meta: end_play`. */
   endsPlay = false;
-  /** Set by `any_errors_fatal` and `max_fail_percentage`. Only `always` sections still run. */
-  aborted = false;
-  maxFailPercentage: number | undefined;
-  private remainingHosts: { readonly stamp: number; readonly all: string[]; readonly batch: string[] } | undefined;
+  /** Set when `any_errors_fatal` or `max_fail_percentage` strikes. */
+  struck: 'fatal error' | 'too many failures' | undefined;
+  /** Hosts that `ansible_play_hosts` leaves out. */
+  private readonly removed: Set<string>;
+  private readonly progress = new Map<string, Progress>();
+  private remainingHosts: { readonly all: string[]; readonly batch: string[] } | undefined;
 
   constructor(
     readonly run: Run,
-    readonly play: Play,
+    play: Play,
     readonly name: string,
-    readonly all: string[],
+    public all: string[],
     readonly hosts: readonly string[],
   ) {
-    this.loader = loadContext(run, play);
+    this.play = { ...play, roles: [...play.roles], publicRoles: [...play.publicRoles], handlers: [...play.handlers] };
+    this.loader = loadContext(run, this.play);
+    this.removed = new Set(run.lost.keys());
   }
 
-  subject(scope: Scope, host: string, pending?: Dict): Subject {
+  subject(scope: Scope, host: string | undefined, pending?: Dict): Subject {
     return { play: this.play, scope, host, hosts: this, pending };
+  }
+
+  of(host: string): Progress {
+    const progress = this.progress.get(host) ?? new Progress();
+    this.progress.set(host, progress);
+    return progress;
+  }
+
+  /** Its hosts that can be reached, failed ones too. */
+  reachable(): string[] {
+    return this.hosts.filter((host) => this.run.lost.get(host) !== 'unreachable');
+  }
+
+  nextMove(host: string): Move {
+    const progress = this.of(host);
+    return nextMove(progress.cursor, (stop) => this.passesOver(stop, host, progress));
+  }
+
+  /** Whether the host has failed, and has no `rescue` or `always` left to run. */
+  isDoomed(host: string): boolean {
+    const move = this.nextMove(host);
+    return !move.stop && move.failed;
+  }
+
+  end(host: string): void {
+    const progress = this.of(host);
+    if (!this.failed.has(host) || !this.isDoomed(host)) progress.cursor = afterEnding(progress.cursor);
+    this.remove(host);
+  }
+
+  remove(host: string): void {
+    this.removed.add(host);
+    this.remainingHosts = undefined;
+  }
+
+  /** Changes `ansible_play_hosts_all`. New hosts run nothing in this play. */
+  relist(all: string[]): void {
+    this.all = all;
+    this.remainingHosts = undefined;
   }
 
   remaining(): string[] {
@@ -45,11 +92,23 @@ export class Batch implements PlayHosts {
   }
 
   private current(): { all: string[]; batch: string[] } {
-    const stamp = this.run.lost.size + this.ended.size;
-    if (this.remainingHosts?.stamp !== stamp) {
-      const remains = (host: string): boolean => !this.run.lost.has(host) && !this.ended.has(host);
-      this.remainingHosts = { stamp, all: this.all.filter(remains), batch: this.hosts.filter(remains) };
-    }
+    const remains = (host: string): boolean => !this.removed.has(host);
+    this.remainingHosts ??= { all: this.all.filter(remains), batch: this.hosts.filter(remains) };
     return this.remainingHosts;
+  }
+
+  private passesOver(stop: Stop, host: string, progress: Progress): boolean {
+    switch (stop.kind) {
+      case 'handler':
+        return !progress.due.has(handlerKey(stop.task));
+      case 'flush':
+        return progress.notifications.size === 0 && !this.hosts.some((one) => this.of(one).due.size > 0);
+      case 'role end':
+        return progress.isDoneWith(stop.role);
+      case 'task':
+        if (stop.task !== this.play.gatherFacts)
+          return !stop.task.scope.inHandlers && progress.isDoneWith(stop.task.scope.role);
+        return this.run.settings.gathering === 'smart' && this.run.variables.state(host).gathered;
+    }
   }
 }

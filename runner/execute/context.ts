@@ -37,6 +37,8 @@ export interface Run extends Project {
   readonly stats: Stats;
   /** Hosts that take no part in later plays. */
   readonly lost: Map<string, 'failed' | 'unreachable'>;
+  /** How the last batch left the hosts, which gives the exit code. */
+  ending: 'ok' | 'failed' | 'unreachable';
   /** What `add_host` and `group_by` did, to be done again after `refresh_inventory`. */
   readonly inventoryChanges: ((inventory: Inventory) => void)[];
   /** The name that --start-at-task is still waiting for. */
@@ -110,6 +112,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     staticTemplar: (play, scope) => variables.templarFor({ play, scope }),
     stats: new Stats(),
     lost: new Map(),
+    ending: 'ok',
     inventoryChanges: [],
     startAt: options.startAtTask,
     tasksStarted: 0,

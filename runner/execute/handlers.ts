@@ -1,52 +1,64 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
-import { str } from '../../modules/values/text.ts';
-import { handlerKey } from '../playbook/handlers.ts';
-import { asList } from '../playbook/keywords.ts';
+import { handlerKey, handlerNames, handlerTopics } from '../playbook/handlers.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
+import { before, isInHandlers } from './cursor.ts';
 import { displayName } from './names.ts';
+import { type Order, Router } from './route.ts';
 
-/** Marks the handlers that answer to a name: the one called so, and all that listen to it. */
+/** Keeps a notification for the next flush. One that comes from a handler takes effect at once. */
 export async function notify(name: string, host: string, place: Place | undefined, batch: Batch): Promise<void> {
-  const { play, run } = batch;
-  const known: string[] = [];
-  const chosen = new Map<string | Task, Task>();
-  let named = false;
-  for (const handler of byPrecedence(play.handlers)) {
-    const written = handler.source.get('name') ?? '';
-    const own =
-      typeof written === 'string'
-        ? written
-        : await displayName(written, await run.variables.templarFor(batch.subject(handler.scope, host)));
-    const names = handlerNames(handler, own);
-    const topics = asList(handler.source.get('listen')).map(str);
-    known.push(...names, ...topics);
-    const isNamed: boolean = !named && names.includes(name);
-    // An earlier use of the role may have been notified under this name, and is now superseded.
-    if (named && names.includes(name) && handlerKey(handler) === handler) batch.notified.get(handler)?.delete(host);
-    named ||= isNamed;
-    if (isNamed) chosen.set(handler, handler);
-    if (topics.includes(name) && !chosen.has(names.at(-1) ?? handler)) chosen.set(names.at(-1) ?? handler, handler);
+  const { cursor, notifications, due } = batch.of(host);
+  const isFlushing = isInHandlers(cursor);
+  if (notifications.has(name) && !isFlushing) return;
+  const { handlers, known } = await answering(name, batch);
+  if (handlers.length === 0) {
+    const message = `The requested handler '${name}' was not found: none has that name or listens to it.${didYouMean(name, known)}`;
+    if (batch.run.settings.errorOnMissingHandler) throw new InputError(message, place);
+    batch.run.warn(message, place);
+  } else if (isFlushing) for (const handler of handlers) due.add(handlerKey(handler));
+  else notifications.add(name);
+}
+
+/** Sends hosts through the handlers, in the order in which those were defined. */
+export async function flushHandlers(hosts: readonly string[], order: Order, batch: Batch): Promise<void> {
+  const all = batch.play.handlers.flat();
+  const stops = new Router(batch, order).tasks(all, 'handler');
+  const found = new Map<string, Task[]>();
+  for (const host of hosts) {
+    const progress = batch.of(host);
+    for (const name of progress.notifications) {
+      const handlers = found.get(name) ?? (await answering(name, batch)).handlers;
+      found.set(name, handlers);
+      for (const handler of handlers) progress.due.add(handlerKey(handler));
+    }
+    progress.notifications.clear();
+    const index = all.findIndex((handler) => handlerKey(handler) === progress.brokeOffAt) + 1;
+    progress.brokeOffAt = undefined;
+    progress.cursor = { ...before(stops, progress.cursor), index };
   }
-  for (const key of Array.from(chosen.values(), handlerKey))
-    batch.notified.set(key, (batch.notified.get(key) ?? new Set<string>()).add(host));
-  if (chosen.size > 0) return;
-  const message = `The requested handler '${name}' was not found in either the main handlers list nor in the listening handlers list.${didYouMean(name, known)}`;
-  if (run.settings.errorOnMissingHandler) throw new InputError(message, place);
-  run.warn(message, place);
 }
 
-/** The names that a handler answers to, given its own. */
-export function handlerNames({ scope: { role } }: Task, own: string): string[] {
-  return own === '' ? [] : [own, ...(role ? [`${role.name} : ${own}`, `${role.fullName} : ${own}`] : [])];
+/** The handler called so and those that listen to it. Of several with one name, the first of the last file wins. */
+async function answering(name: string, batch: Batch): Promise<{ handlers: Task[]; known: string[] }> {
+  const known: string[] = [];
+  const listeners = new Map<string | Task, Task>();
+  let named: Task | undefined;
+  for (const handler of batch.play.handlers.toReversed().flat()) {
+    const own = await nameOf(handler, batch);
+    const [names, topics] = [handlerNames(handler, own), handlerTopics(handler)];
+    known.push(...names, ...topics);
+    if (names.includes(name)) named ??= handler;
+    if (topics.includes(name) && !listeners.has(own)) listeners.set(own || handler, handler);
+  }
+  return { handlers: [...(named ? [named] : []), ...listeners.values()], known };
 }
 
-/** Among handlers of one name, the file loaded last wins, and within a file the first. */
-function byPrecedence(handlers: readonly Task[]): Task[] {
-  const files = handlers.map(({ scope }) => scope.files);
-  const rank = new Map(files.map((file, index) => [file, index]));
-  const rankOf = ({ scope }: Task): number => rank.get(scope.files) ?? 0;
-  return handlers.toSorted((a, b) => rankOf(b) - rankOf(a));
+/** A handler has one name for all hosts, so no host's variables go into it. */
+async function nameOf({ source, scope }: Task, batch: Batch): Promise<string> {
+  const written = source.get('name') ?? '';
+  if (typeof written === 'string') return written;
+  return displayName(written, await batch.run.variables.templarFor(batch.subject(scope, undefined)));
 }

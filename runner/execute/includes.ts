@@ -1,14 +1,16 @@
 import { repr, str } from '../../modules/values/text.ts';
-import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { type Dict, dictOf, isDict } from '../../modules/values/value.ts';
 import { PlaybookError } from '../playbook/errors.ts';
+import { handlerLists } from '../playbook/handlers.ts';
 import { loadRoleInclude, loadTaskFile } from '../playbook/includes.ts';
 import type { Scope, Step, Task } from '../playbook/model.ts';
 import { extendScope, varsOf } from '../playbook/scope.ts';
-import type { TaskInfo } from './events.ts';
-import type { Frame } from './frame.ts';
+import type { Assignment } from './assignment.ts';
+import type { Batch } from './batch.ts';
+import { before, isRescuable } from './cursor.ts';
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
 import { rememberFailure } from './record.ts';
-import type { Included } from './sequel.ts';
+import { type Order, type Part, Router } from './route.ts';
 
 /** One file or role with one loop item, and the hosts that asked for it. */
 interface Request {
@@ -17,47 +19,60 @@ interface Request {
   readonly hosts: Set<string>;
 }
 
-/** Loads what an `include_tasks` or `include_role` task chose on each host. */
-export async function loadIncludes(
-  task: Task,
-  info: TaskInfo,
-  outcomes: readonly { host: string; outcome: TaskOutcome }[],
-  frame: Frame,
-): Promise<{ included: Included[]; failed: Set<string> }> {
-  const { stats, emit, variables } = frame.batch.run;
+export interface HostOutcome {
+  readonly host: string;
+  readonly outcome: TaskOutcome;
+}
+
+/** Loads what an include chose on each host, and puts it in that host's way. Gives the hosts for which it could not. */
+export async function include(
+  outcomes: readonly HostOutcome[],
+  { task, info, batch }: Omit<Assignment, 'host'>,
+  order: Order,
+): Promise<Set<string>> {
+  const { stats, emit, variables } = batch.run;
+  const router = new Router(batch, order);
   const failed = new Set<string>();
-  const included: Included[] = [];
+  const ways = new Map(outcomes.map(({ host }): [string, Part[][]] => [host, []]));
   for (const request of groupRequests(outcomes)) {
     const hosts = [...request.hosts];
     try {
-      const { name, steps } = await load(task, request, frame);
+      const { name, steps } = await load(task, request, batch);
+      const parts = task.scope.inHandlers ? router.tasks(handlerLists(steps).flat(), 'task') : await router.file(steps);
       emit({ type: 'include', name, hosts, label: eventFor(request.outcome, info, '').label });
-      for (const host of hosts) stats.count(host, 'ok');
-      included.push({ steps, hosts });
+      for (const host of hosts) {
+        stats.count(host, 'ok');
+        ways.get(host)?.push(parts);
+      }
     } catch (error) {
       if (error instanceof PlaybookError) throw error;
       const outcome = { ...request.outcome, ...failureOf(error, task), loopVars: undefined };
       outcome.result.set('reason', outcome.problem.message);
       for (const host of hosts.filter((one) => !failed.has(one))) {
         failed.add(host);
-        if (frame.rescuable) rememberFailure(task, info.name, outcome.result, variables.state(host));
-        stats.count(host, frame.rescuable ? 'rescued' : 'failed');
-        emit(eventFor(outcome, info, host, frame.rescuable ? 'rescued' : undefined));
+        const isRescued = isRescuable(batch.of(host).cursor);
+        if (isRescued) rememberFailure(task, info.name, outcome.result, variables.state(host));
+        stats.count(host, isRescued ? 'rescued' : 'failed');
+        emit(eventFor(outcome, info, host, isRescued ? 'rescued' : undefined));
       }
     }
   }
-  return { included, failed };
+  for (const [host, way] of ways) batch.of(host).cursor = before(way.flat(), batch.of(host).cursor);
+  return failed;
 }
 
 /** Hosts that ask for the same thing run it together. */
-function groupRequests(outcomes: readonly { host: string; outcome: TaskOutcome }[]): Request[] {
-  const requests = new Map<string | number, Request>();
+function groupRequests(outcomes: readonly HostOutcome[]): Request[] {
+  const requests = new Map<string, Request>();
   for (const { host, outcome: whole } of outcomes) {
+    const repeats = new Map<string | number, number>();
     for (const [index, outcome] of (whole.items ?? [whole]).entries()) {
       const args = outcome.result.get('include_args');
       if (isSet(outcome.result, 'skipped') || !isDict(args)) continue;
-      const item: Value = outcome.loopVars?.get(outcome.loopVars.get('ansible_loop_var') ?? '') ?? null;
-      const key = outcomes.length === 1 ? index : repr([index, outcome.result.get('include') ?? null, args, item]);
+      const asked =
+        outcomes.length === 1 ? index : repr([outcome.result.get('include') ?? null, args, outcome.loopVars ?? null]);
+      repeats.set(asked, (repeats.get(asked) ?? 0) + 1);
+      const key = `${repeats.get(asked)} ${asked}`;
       const request = requests.get(key) ?? { args, outcome, hosts: new Set<string>() };
       requests.set(key, request);
       request.hosts.add(host);
@@ -66,11 +81,7 @@ function groupRequests(outcomes: readonly { host: string; outcome: TaskOutcome }
   return [...requests.values()];
 }
 
-async function load(
-  task: Task,
-  { args, outcome }: Request,
-  { batch }: Frame,
-): Promise<{ name: string; steps: Step[] }> {
+async function load(task: Task, { args, outcome }: Request, batch: Batch): Promise<{ name: string; steps: Step[] }> {
   const { outer } = task;
   const params = [...outer.params, varsOf(task.source), ...(outcome.loopVars ? [outcome.loopVars] : [])];
   const apply = args.get('apply');

@@ -3,16 +3,20 @@ import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { dictOf } from '../../modules/values/value.ts';
 import { PlaybookError } from '../playbook/errors.ts';
+import { handlerKey } from '../playbook/handlers.ts';
 import type { Task } from '../playbook/model.ts';
-import type { Frame } from './frame.ts';
+import type { Batch } from './batch.ts';
+import { withoutFailures } from './cursor.ts';
+import { flushHandlers } from './handlers.ts';
 import { firstFalse } from './keywords.ts';
-import type { Sequel } from './sequel.ts';
+import { selectHosts } from './play-hosts.ts';
+import type { Order } from './route.ts';
 import { announce } from './task.ts';
 
-type Meta = (hosts: readonly string[], frame: Frame, task: Task) => unknown;
+type Meta = (hosts: readonly string[], batch: Batch, task: Task, order: Order) => unknown;
 
-const endBatch: Meta = (_hosts, { batch }) => {
-  for (const host of batch.hosts) batch.ended.add(host);
+const endHosts: Meta = (hosts, batch) => {
+  for (const host of hosts) batch.end(host);
 };
 
 const METAS = new Map<string, Meta>(
@@ -20,57 +24,74 @@ const METAS = new Map<string, Meta>(
     noop: () => undefined,
     // A local connection keeps no state.
     reset_connection: () => undefined,
-    flush_handlers: (_hosts, _frame, task) => {
+    flush_handlers: (hosts, batch, task, order) => {
       if (task.scope.inHandlers) throw new InputError('flush_handlers cannot be used as a handler', task.place);
+      return flushHandlers(hosts, order, batch);
     },
-    end_host: (hosts, { batch }) => {
-      for (const host of hosts) batch.ended.add(host);
+    end_host: endHosts,
+    end_role: (hosts, batch, { scope: { role, inHandlers }, place }) => {
+      if (!role || inHandlers)
+        throw new PlaybookError(
+          `Cannot execute 'end_role' from ${inHandlers ? 'a handler' : 'outside of a role'}`,
+          place,
+        );
+      for (const host of hosts) {
+        let move = batch.nextMove(host);
+        for (; move.stop && !(move.stop.kind === 'role end' && move.stop.role === role); move = batch.nextMove(host))
+          batch.of(host).cursor = move.cursor;
+      }
     },
-    end_role: (hosts, { role }, task) => {
-      if (!role || task.scope.inHandlers)
-        throw new InputError("Cannot execute 'end_role' from outside of a role or in a handler", task.place);
-      for (const host of hosts) role.ended.add(host);
+    end_batch: (_hosts, batch, ...rest) => endHosts(batch.reachable(), batch, ...rest),
+    end_play: (_hosts, batch, ...rest) => {
+      batch.endsPlay = true;
+      endHosts(batch.reachable(), batch, ...rest);
     },
-    end_batch: endBatch,
-    end_play: (hosts, frame, task) => {
-      frame.batch.endsPlay = true;
-      endBatch(hosts, frame, task);
+    clear_facts: (_hosts, batch) => {
+      for (const host of batch.hosts) batch.run.variables.state(host).clearFacts();
     },
-    clear_facts: (hosts, { batch }) => {
-      for (const host of hosts) batch.run.variables.state(host).clearFacts();
+    clear_host_errors: (_hosts, batch) => {
+      for (const host of batch.hosts) {
+        batch.run.lost.delete(host);
+        batch.failed.delete(host);
+        batch.of(host).cursor = withoutFailures(batch.of(host).cursor);
+      }
     },
-    clear_host_errors: (_hosts, { batch }) => {
-      // They come back for the next play.
-      for (const host of batch.all) if (batch.run.lost.delete(host)) batch.ended.add(host);
-    },
-    refresh_inventory: async (_hosts, { batch: { run } }) => {
+    refresh_inventory: async (_hosts, batch) => {
+      const { run, play } = batch;
       run.variables.inventory = await run.readInventory();
       for (const change of run.inventoryChanges) change(run.variables.inventory);
+      const { hosts } = await selectHosts(play, await run.staticTemplar(play, play.scope), run, true);
+      const listed = new Set(hosts);
+      batch.relist(hosts);
+      for (const host of batch.hosts) if (!listed.has(host)) batch.end(host);
     },
   } satisfies Record<string, Meta>),
 );
 
 /** These are decided once, by the first host's `when`. */
-const FOR_ALL_HOSTS = new Set(['end_play', 'end_batch', 'clear_host_errors', 'refresh_inventory']);
+const FOR_ALL_HOSTS = new Set(['end_play', 'end_batch', 'clear_facts', 'clear_host_errors', 'refresh_inventory']);
+const UNCONDITIONAL = new Set(['noop', 'reset_connection', 'refresh_inventory']);
 
 /** A `meta` task steers the run, and is not counted in the recap. */
-export async function runMeta(task: Task, hosts: readonly string[], frame: Frame): Promise<Sequel> {
-  const { batch } = frame;
-  const { variables, emit } = batch.run;
+export async function runMeta(task: Task, hosts: readonly string[], order: Order, batch: Batch): Promise<void> {
+  const { variables, emit, warn } = batch.run;
   const [first = ''] = hosts;
   const templar = await variables.templarFor(batch.subject(task.scope, first));
   const name = str((await templar.render(task.args.get('_raw_params') ?? task.args.get('free_form') ?? '')) ?? '');
   const meta = metaNamed(name, task);
   const info = await announce(task, templar, batch);
+  const once = FOR_ALL_HOSTS.has(name);
+  if (task.scope.inHandlers) for (const host of once ? batch.hosts : hosts) batch.of(host).due.delete(handlerKey(task));
+  const when = UNCONDITIONAL.has(name) ? [] : task.scope.when;
+  if (when.length < task.scope.when.length) warn(`${name} task does not support when conditional`, task.place);
   const chosen: string[] = [];
-  for (const host of FOR_ALL_HOSTS.has(name) ? [first] : hosts) {
-    if (await firstFalse(task.scope.when, await variables.templarFor(batch.subject(task.scope, host)))) {
+  for (const host of once ? [first] : hosts) {
+    if (await firstFalse(when, await variables.templarFor(batch.subject(task.scope, host)))) {
       const result = dictOf({ msg: name, skip_reason: `${name} conditional evaluated to False` });
       emit({ type: 'result', task: info, host, status: 'skipped', result, ...QUIET });
     } else chosen.push(host);
   }
-  if (chosen.length > 0) await meta(chosen, frame, task);
-  return name === 'flush_handlers' ? { failed: [], flush: chosen } : { failed: [] };
+  if (chosen.length > 0) await meta(chosen, batch, task, order);
 }
 
 export function metaNamed(name: string, { place }: Task): Meta {

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../../modules/values/errors.ts';
-import { type Dict, dictOf, isTruthy, type Value } from '../../modules/values/value.ts';
+import { type Dict, dictOf, isDict, isTruthy, type Value } from '../../modules/values/value.ts';
 import type { ResolvedAction } from '../actions/resolved.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
@@ -31,7 +31,20 @@ export function isSet(result: Dict, key: string): boolean {
 }
 
 export function statusOf(result: Dict): Status {
-  return (['unreachable', 'failed', 'skipped', 'changed'] as const).find((status) => isSet(result, status)) ?? 'ok';
+  if (isSet(result, 'unreachable')) return 'unreachable';
+  if (isFailure(result)) return 'failed';
+  return isSet(result, 'skipped') ? 'skipped' : isSet(result, 'changed') ? 'changed' : 'ok';
+}
+
+/** `failed_when` has the last word, even over an `until` that ran out of tries. */
+function isFailure(result: Dict): boolean {
+  const items = result.get('results');
+  if (!isSet(result, 'failed')) return false;
+  if (result.has('failed_when_result')) return isSet(result, 'failed_when_result');
+  const failedItems = (Array.isArray(items) ? items : []).filter((item) => isDict(item) && isSet(item, 'failed'));
+  return (
+    failedItems.length === 0 || failedItems.some((item) => isDict(item) && item.get('failed_when_result') !== false)
+  );
 }
 
 const CENSORED = "the output has been hidden due to the fact that 'no_log: true' was specified for this result";

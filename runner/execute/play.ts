@@ -4,12 +4,14 @@ import type { Play } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import { Batch } from './batch.ts';
 import type { Run } from './context.ts';
+import { before, finished } from './cursor.ts';
 import { renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { displayName } from './names.ts';
 import { batchesOf, gatheringSteps, selectHosts } from './play-hosts.ts';
 import { inParallel } from './pool.ts';
 import { askVariables } from './prompts.ts';
-import { flushHandlers, runSteps, topFrame } from './steps.ts';
+import { Router } from './route.ts';
+import { runTurns } from './turns.ts';
 
 /** Runs a play batch by batch. `stop` means that no later play may run. */
 export async function runPlay(play: Play, run: Run): Promise<'stop' | 'go on'> {
@@ -19,37 +21,42 @@ export async function runPlay(play: Play, run: Run): Promise<'stop' | 'go on'> {
   const name = (await displayName(play.source.get('name'), templar)) || patterns.join(',');
   if (hosts.length === 0) run.emit({ type: 'play', name, hosts });
   for (const members of await batchesOf(ordered, play, templar)) {
-    const live = members.filter((host) => !run.lost.has(host));
     run.emit({ type: 'play', name, hosts: members });
-    const batch = new Batch(run, play, name, hosts, live);
+    const batch = new Batch(run, play, name, hosts, members);
+    const lostBefore = run.lost.size;
     await runBatch(batch, templar);
-    if (batch.aborted) run.emit({ type: 'aborted' });
-    if (batch.aborted || (live.length === members.length && live.every((host) => run.lost.has(host)))) return 'stop';
+    settleLosses(batch);
     if (batch.endsPlay) break;
+    if (batch.struck !== 'too many failures' && run.lost.size - lostBefore < members.length) continue;
+    if (batch.struck) run.emit({ type: 'aborted' });
+    return 'stop';
   }
   return 'go on';
 }
 
 async function runBatch(batch: Batch, templar: Templar): Promise<void> {
-  const { play, run } = batch;
+  const { play, run, hosts } = batch;
   const { settings } = run;
-  batch.maxFailPercentage = await renderNumber(keywordOf(play.source, 'max_fail_percentage'), templar);
+  const maxFailPercentage = await renderNumber(keywordOf(play.source, 'max_fail_percentage'), templar);
   const forced = (await renderBoolean(keywordOf(play.source, 'force_handlers'), templar)) ?? settings.forceHandlers;
-  const gathering = await gatheringSteps(play, templar, run);
-  const frame = topFrame(batch);
+  const opening = [...(await gatheringSteps(play, templar, run)), ...play.validation];
+  const start = before(await new Router(batch).play(opening, forced));
+  for (const host of hosts)
+    batch.of(host).cursor = run.lost.has(host) ? finished(run.lost.get(host) === 'failed') : start;
+  batch.inLockStep = (await strategyOf(play, templar, run)) === 'linear';
+  if (batch.inLockStep) await runTurns(hosts, batch, maxFailPercentage);
+  else await inParallel(hosts, settings.forks, (host) => runTurns([host], batch));
+}
 
-  const runSections = async (hosts: readonly string[]): Promise<void> => {
-    const live = (): string[] => hosts.filter((host) => !run.lost.has(host));
-    const lacksFacts = (host: string): boolean => settings.gathering !== 'smart' || !run.variables.state(host).gathered;
-    await runSteps(gathering, hosts.filter(lacksFacts), frame);
-    await runSteps(play.validation, live(), frame);
-    for (const steps of play.sections) {
-      await runSteps(steps, live(), frame);
-      await flushHandlers(forced ? hosts : live(), { ...frame, finishing: forced });
-    }
-  };
-  if ((await strategyOf(play, templar, run)) === 'linear') await runSections(batch.hosts);
-  else await inParallel(batch.hosts, settings.forks, (host) => runSections([host]));
+/** Hands the batch's failures on to the run. Hosts that a fatal error struck count from the next batch on. */
+function settleLosses(batch: Batch): void {
+  const { run } = batch;
+  const reachable = batch.reachable();
+  for (const host of reachable) if (batch.isDoomed(host)) run.lost.set(host, 'failed');
+  const lost = new Set(run.lost.values());
+  if (batch.struck === 'too many failures') run.ending = 'failed';
+  else run.ending = lost.has('unreachable') ? 'unreachable' : lost.has('failed') ? 'failed' : 'ok';
+  for (const host of reachable) if (batch.failed.has(host)) run.lost.set(host, 'failed');
 }
 
 export async function strategyOf(play: Play, templar: Templar, { settings }: Run): Promise<string> {

@@ -4,10 +4,13 @@ import { isInclude } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
 import type { HostState } from '../variables/host-state.ts';
 import type { Assignment } from './assignment.ts';
-import type { Frame } from './frame.ts';
+import { isRescuable } from './cursor.ts';
 import { notify } from './handlers.ts';
 import { renderBoolean, renderNames } from './keywords.ts';
 import { eventFor, isSet, statusOf, type TaskOutcome } from './outcome.ts';
+
+/** `other` is a skip, or trouble that is ignored. */
+export type Verdict = 'passed' | 'failed' | 'unreachable' | 'other';
 
 /**
  * Applies an outcome to the run and reports it. `sharers` get its facts and registered result: under `run_once`,
@@ -17,8 +20,7 @@ export async function record(
   outcome: TaskOutcome,
   assignment: Assignment,
   sharers: readonly string[],
-  frame: Frame,
-): Promise<'passed' | 'failed' | 'other'> {
+): Promise<Verdict> {
   const { task, info, host, batch } = assignment;
   const { stats, variables, lost, emit } = batch.run;
   const { result, templar } = outcome;
@@ -32,11 +34,15 @@ export async function record(
   }
   const register = task.source.get('register');
   if (register) assign(register, result);
-  if (status !== 'skipped') frame.role?.touched.add(host);
+  if (status !== 'skipped' && status !== 'unreachable') batch.of(host).ran(task);
 
   const isTrouble = status === 'failed' || status === 'unreachable';
   const ignored = isTrouble && (await isIgnored(outcome, status, task));
-  const handled = ignored ? 'ignored' : status === 'failed' && frame.rescuable ? 'rescued' : undefined;
+  const handled = ignored
+    ? 'ignored'
+    : status === 'failed' && isRescuable(batch.of(host).cursor)
+      ? 'rescued'
+      : undefined;
   if (handled) stats.count(host, handled);
   if (status === 'skipped' || (isTrouble && !handled)) stats.count(host, status);
   else if (ignored || (!isTrouble && !isInclude(task.action))) {
@@ -45,12 +51,15 @@ export async function record(
   }
   if (handled === 'rescued') {
     const name = str((await templar.render(task.source.get('name') ?? '').catch(() => '')) ?? '');
-    for (const sharer of sharers) rememberFailure(task, name, result, variables.state(sharer));
+    rememberFailure(task, name, result, variables.state(host));
   }
-  if (status === 'unreachable' && !ignored) lost.set(host, status);
+  if (status === 'unreachable' && !ignored) {
+    lost.set(host, status);
+    batch.remove(host);
+  }
   if (status === 'changed') await notifyHandlers(outcome, assignment);
   emit(eventFor(outcome, info, host, handled));
-  if (status === 'failed' && !ignored) return 'failed';
+  if (isTrouble && !ignored) return status;
   return isTrouble || status === 'skipped' ? 'other' : 'passed';
 }
 
@@ -64,7 +73,7 @@ export function rememberFailure(task: Task, name: string, result: Dict, { assign
 async function isIgnored(outcome: TaskOutcome, status: 'failed' | 'unreachable', { scope }: Task): Promise<boolean> {
   const keyword = scope.keywords.get(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable');
   for (const { result, templar } of outcome.items ?? [outcome]) {
-    if (isSet(result, status) && !(await renderBoolean(keyword, templar).catch(() => false))) return false;
+    if (statusOf(result) === status && !(await renderBoolean(keyword, templar).catch(() => false))) return false;
   }
   return true;
 }

@@ -11,7 +11,7 @@ import { waitOutDelay } from './between-tries.ts';
 import type { Problem } from './events.ts';
 import type { Invocation } from './invoke.ts';
 import { firstFalse, renderNumber } from './keywords.ts';
-import { failureOf, isSet, type TaskOutcome } from './outcome.ts';
+import { failureOf, isSet, statusOf, type TaskOutcome } from './outcome.ts';
 import { settle } from './result.ts';
 
 /** Calls a task's action, and again as `until` and `retries` ask. */
@@ -77,7 +77,7 @@ async function overrule(result: Dict, source: Dict, judge: () => Templar): Promi
 }
 
 function problemOf(result: Dict, { place }: Task, done: boolean): Problem | undefined {
-  if (!isSet(result, 'failed')) return undefined;
+  if (statusOf(result) !== 'failed') return undefined;
   const fallback = !done
     ? 'the `until` condition was still false after the last retry'
     : 'the `failed_when` condition was true';

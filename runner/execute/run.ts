@@ -32,11 +32,11 @@ export async function runPlaybook(options: RunOptions): Promise<RunOutcome> {
 }
 
 async function loadAndRun(run: Run): Promise<number> {
-  const playbooks = new Map<string, Play[]>();
+  const playbooks: [name: string, plays: Play[]][] = [];
   const plays: Play[] = [];
   for (const name of run.options.playbooks) {
     const loaded = await loadPlaybook(findPlaybook(name, run.cwd, run), run);
-    playbooks.set(name, loaded);
+    playbooks.push([name, loaded]);
     plays.push(...loaded);
   }
   checkLimit(run);
@@ -46,14 +46,16 @@ async function loadAndRun(run: Run): Promise<number> {
     return EXIT.ok;
   }
   await preflight(plays, run);
-  for (const play of plays) if ((await runPlay(play, run)) === 'stop') break;
+  for (const [, loaded] of playbooks) {
+    for (const play of loaded) if ((await runPlay(play, run)) === 'stop') break;
+    recap(run);
+    if (run.ending !== 'ok') break;
+  }
   if (run.startAt !== undefined) {
-    const message = `No matching task "${run.startAt}" found. Note: --start-at-task can only follow static includes.`;
+    const message = `No matching task "${run.startAt}" found. Tasks that an include brings in cannot be started at.`;
     run.emit({ type: 'error', message, place: undefined });
   }
-  recap(run);
-  const lost = new Set(run.lost.values());
-  return lost.has('unreachable') ? EXIT.unreachable : lost.has('failed') ? EXIT.failed : EXIT.ok;
+  return EXIT[run.ending];
 }
 
 function recap({ stats, emit }: Run): void {

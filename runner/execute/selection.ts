@@ -7,17 +7,18 @@ import type { Batch } from './batch.ts';
 import { renderNames } from './keywords.ts';
 import { titleOf } from './names.ts';
 
-/** Whether --tags, --skip-tags and --start-at-task let a task run. Handlers always do. */
-export async function isWanted(task: Task, host: string, batch: Batch): Promise<boolean> {
-  const { run } = batch;
-  if (task.scope.inHandlers) return true;
-  if (run.startAt !== undefined && task !== batch.play.gatherFacts) {
-    const names = [str(task.source.get('name') ?? ''), titleOf(task)];
-    const wanted = run.startAt;
-    if (!names.some((name) => name === wanted || matchesGlob(name, wanted))) return false;
-    run.startAt = undefined;
-  }
-  return isSelected(await tagsOf(task, () => run.variables.templarFor(batch.subject(task.scope, host))), run.settings);
+/** Whether --tags and --skip-tags let a task run. */
+export async function isWanted(task: Task, { run, play }: Batch): Promise<boolean> {
+  return isSelected(await tagsOf(task, () => run.staticTemplar(play, task.scope)), run.settings);
+}
+
+/** Whether the task that --start-at-task names has come. */
+export function hasStarted(task: Task, { run, play }: Batch): boolean {
+  const wanted = run.startAt;
+  if (wanted === undefined || task === play.gatherFacts) return true;
+  const names = [str(task.source.get('name') ?? ''), titleOf(task)];
+  if (names.some((name) => name === wanted || matchesGlob(name, wanted))) run.startAt = undefined;
+  return run.startAt === undefined;
 }
 
 export async function tagsOf({ scope: { tags } }: Task, templar: () => Promise<Templar>): Promise<readonly string[]> {

@@ -1,49 +1,49 @@
 import { actionOf } from '../actions/resolved.ts';
 import { isInclude } from '../playbook/actions.ts';
+import { handlerKey } from '../playbook/handlers.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Batch } from './batch.ts';
 import type { TaskInfo } from './events.ts';
-import { stopsEveryHost } from './fatal.ts';
-import type { Frame } from './frame.ts';
-import { loadIncludes } from './includes.ts';
+import { failHost, failOthers } from './failures.ts';
+import { type HostOutcome, include } from './includes.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
 import { runLoop } from './loop.ts';
 import { displayName, titleOf } from './names.ts';
 import type { TaskOutcome } from './outcome.ts';
 import { inParallel } from './pool.ts';
-import { record } from './record.ts';
-import type { Sequel } from './sequel.ts';
+import { record, type Verdict } from './record.ts';
+import type { Order } from './route.ts';
 
-/** Runs a task on some hosts, and loads whatever it includes. */
-export async function runTask(task: Task, hosts: readonly string[], frame: Frame): Promise<Sequel> {
-  const { batch } = frame;
-  const { settings, variables, lost } = batch.run;
+/** Runs a task on some hosts, and puts whatever it includes in their way. Gives the hosts on which it failed. */
+export async function runTask(task: Task, hosts: readonly string[], order: Order, batch: Batch): Promise<string[]> {
+  const { settings, variables } = batch.run;
   const { keywords } = task.scope;
   const templar = await variables.templarFor(batch.subject(task.scope, hosts[0] ?? ''));
   const info = await announce(task, templar, batch);
-  const once = actionOf(task).onceForAll || (await renderBoolean(keywords.get('run_once'), templar));
+  const isShared = keywords.has('run_once') && (await renderBoolean(keywords.get('run_once'), templar));
+  const once = batch.inLockStep && (isShared || actionOf(task).onceForAll);
   const throttle = (await renderNumber(keywords.get('throttle'), templar)) || settings.forks;
+  const sharersOf = (host: string): string[] => (isShared ? batch.reachable() : [host]);
+  if (task.scope.inHandlers) for (const host of once ? batch.hosts : hosts) batch.of(host).due.delete(handlerKey(task));
 
-  const failed = new Set<string>();
-  const passed = new Map<string, TaskOutcome>();
+  const verdicts = new Map<string, Verdict>();
+  const includers = new Map<string, TaskOutcome>();
   await inParallel(once ? hosts.slice(0, 1) : hosts, Math.min(throttle, settings.forks), async (host) => {
     const outcome = await runLoop({ task, info, host, batch });
-    const verdict = await record(outcome, { task, info, host, batch }, once ? hosts : [host], frame);
-    if (verdict === 'failed') failed.add(host);
-    else if (verdict === 'passed') passed.set(host, outcome);
+    const verdict = await record(outcome, { task, info, host, batch }, sharersOf(host));
+    verdicts.set(host, verdict);
+    if (verdict === 'passed' && isInclude(task.action)) includers.set(host, outcome);
   });
-  const troubled = failed.size > 0 || hosts.some((host) => lost.get(host) === 'unreachable');
-  if (troubled && (await stopsEveryHost(task, templar, frame))) return { failed: hosts };
-  if (once && failed.size > 0) return { failed: hosts };
-  if (!isInclude(task.action)) return { failed };
-  const inOrder = hosts.flatMap((host) => {
-    const outcome = passed.get(host);
-    return outcome ? [{ host, outcome }] : [];
-  });
-  const includes = await loadIncludes(task, info, inOrder, frame);
-  if (includes.failed.size > 0 && (await stopsEveryHost(task, templar, frame))) return { failed: hosts };
-  return { failed: [...failed, ...includes.failed], included: includes.included };
+  const failed = hosts.filter((host) => verdicts.get(host) === 'failed');
+  if (includers.size > 0) failed.push(...(await include(inOrder(hosts, includers), { task, info, batch }, order)));
+  for (const host of failed) failHost(host, sharersOf(host), batch);
+  const isTroubled = failed.length > 0 || hosts.some((host) => verdicts.get(host) === 'unreachable');
+  if (!isTroubled || !batch.inLockStep) return failed;
+  const isFatal = (await renderBoolean(keywords.get('any_errors_fatal'), templar)) ?? settings.anyErrorsFatal;
+  if (isFatal) batch.struck ??= 'fatal error';
+  if (isFatal || once) failOthers(failed, batch);
+  return failed;
 }
 
 export async function announce(task: Task, templar: Templar, { run }: Batch): Promise<TaskInfo> {
@@ -58,4 +58,11 @@ export async function announce(task: Task, templar: Templar, { run }: Batch): Pr
   };
   run.emit({ type: 'task', task: info });
   return info;
+}
+
+function inOrder(hosts: readonly string[], outcomes: ReadonlyMap<string, TaskOutcome>): HostOutcome[] {
+  return hosts.flatMap((host) => {
+    const outcome = outcomes.get(host);
+    return outcome ? [{ host, outcome }] : [];
+  });
 }

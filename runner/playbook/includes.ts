@@ -7,6 +7,7 @@ import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict } from '../../modules/values/value.ts';
 import type { LoadContext } from './context.ts';
 import { PlaybookError } from './errors.ts';
+import { addHandlers } from './handlers.ts';
 import { checkKeywords } from './keywords.ts';
 import type { RoleStep, Scope, Step, Task } from './model.ts';
 import { enterFile } from './nesting.ts';
@@ -92,6 +93,7 @@ export async function loadRoleInclude(task: Task, args: Dict, scope: Scope, cont
     context,
   );
   context.play.roles.push(step.role);
+  addHandlers(context.play, step.handlers);
   if (isPublic) {
     // Only the latest use of the same files can show through, so a loop of includes does not pile up.
     const { publicRoles } = context.play;

@@ -49,6 +49,8 @@ export interface Task {
 
 export interface Block {
   readonly kind: 'block';
+  /** It stands for an `import_tasks`. */
+  readonly isImported: boolean;
   readonly block: readonly Step[];
   readonly rescue: readonly Step[];
   readonly always: readonly Step[];
@@ -56,9 +58,13 @@ export interface Block {
 
 export interface RoleStep {
   readonly kind: 'role';
+  /** It stands for an `import_role`. */
+  readonly isImported: boolean;
   readonly role: RoleUse;
   readonly dependencies: readonly RoleStep[];
   readonly steps: readonly Step[];
+  /** Its dependencies' and its own. */
+  readonly handlers: readonly Task[][];
 }
 
 /** A role as one play, dependency or include uses it. */
@@ -92,7 +98,8 @@ export interface PlayFrame {
   readonly publicRoles: RoleUse[];
   /** Every role that the play has listed, imported or included so far. */
   readonly roles: RoleUse[];
-  readonly handlers: Task[];
+  /** In the order in which they run. Among lists, the last one's names win. */
+  readonly handlers: Task[][];
 }
 
 export interface Play extends PlayFrame {

@@ -4,8 +4,9 @@ import { placeOf, placeOfValue } from '../../modules/values/yaml/places.ts';
 import { playArgumentCheck } from './argument-checks.ts';
 import { type LoadContext, loadEach, type Project } from './context.ts';
 import { PlaybookError } from './errors.ts';
+import { addHandlers, handlerLists } from './handlers.ts';
 import { asList, checkKeywords, entriesOf, keywordOf } from './keywords.ts';
-import { type Play, type PlayFrame, type Scope, type Step, type Task, tasksOf } from './model.ts';
+import type { Play, PlayFrame, RoleStep, Scope, Step, Task } from './model.ts';
 import { loadRoleEntry } from './roles.ts';
 import { extendScope, varsOf } from './scope.ts';
 import { loadContext } from './steps.ts';
@@ -25,8 +26,17 @@ export async function loadPlay(source: Dict, outer: Scope, project: Project): Pr
     context.loadSteps(source.get(name) ?? null, inner, placeOfValue(source, name));
 
   const roles = await loadRoles(source, scope, context);
-  frame.handlers.push(...tasksOf(await section('handlers', { ...scope, when: [], inHandlers: true })));
-  const sections = [await section('pre_tasks'), [...roles, ...(await section('tasks'))], await section('post_tasks')];
+  const imported = frame.handlers.splice(0);
+  const own = handlerLists(await section('handlers', { ...scope, when: [], inHandlers: true }));
+  for (const lists of [...roles.map(({ handlers }) => handlers), own]) addHandlers(frame, lists);
+  for (const list of imported) addHandlers(frame, [list]);
+  // Roles that these import come in this order, which decides among their variables and handlers.
+  const [preTasks, postTasks, tasks] = [
+    await section('pre_tasks'),
+    await section('post_tasks'),
+    await section('tasks'),
+  ];
+  const sections = [preTasks, [...roles, ...tasks], postTasks];
   const gatherFacts = source.get('gather_facts') === false ? undefined : await gatheringTask(source, scope, context);
   const validation = await context.loadSteps(await playArgumentCheck(scope, context), scope, place);
   return { ...frame, place, scope, sections, gatherFacts, validation };
@@ -43,13 +53,16 @@ export function playFrame(source: Dict, outer: Scope): PlayFrame {
   };
 }
 
-function loadRoles(source: Dict, scope: Scope, context: LoadContext): Promise<Step[]> {
+function loadRoles(source: Dict, scope: Scope, context: LoadContext): Promise<RoleStep[]> {
   const roles = keywordOf(source, 'roles');
   if (roles && !Array.isArray(roles.value)) throw new PlaybookError('roles must be a list', roles.place);
+  let listed = 0;
   return loadEach(entriesOf(source, 'roles'), context, async (entry) => {
     const step = await loadRoleEntry(entry, scope, context);
-    context.play.roles.push(step.role);
-    if (!context.settings.privateRoleVars) context.play.publicRoles.push(step.role);
+    // Listed roles come before all that they import.
+    context.play.roles.splice(listed, 0, step.role);
+    if (!context.settings.privateRoleVars) context.play.publicRoles.splice(listed, 0, step.role);
+    listed++;
     return step;
   });
 }

@@ -7,9 +7,9 @@ import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/v
 import { roleArgumentCheck } from './argument-checks.ts';
 import type { LoadContext } from './context.ts';
 import { PlaybookError } from './errors.ts';
-import { addHandlers } from './handlers.ts';
+import { handlerLists } from './handlers.ts';
 import { asList, entriesOf, KEYWORDS } from './keywords.ts';
-import { type Keyword, type RoleStep, type RoleUse, type Scope, type Step, tasksOf } from './model.ts';
+import type { Keyword, RoleStep, RoleUse, Scope, Step } from './model.ts';
 import { enterFile } from './nesting.ts';
 import { findYamlFiles, isFile, YAML_EXTENSIONS } from './paths.ts';
 import { findRole } from './role-search.ts';
@@ -89,13 +89,14 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
   }
   const load = (path: string, inner: Scope): Promise<Step[]> =>
     context.loadSteps(context.files.load(path, place), enterFile(inner, path, place), place);
+  const handlers = dependencies.flatMap((dependency) => dependency.handlers);
   for (const path of filesOf('handlers'))
-    addHandlers(context.play, [...tasksOf(await load(path, { ...scope, inHandlers: true }))]);
+    handlers.push(...handlerLists(await load(path, { ...scope, inHandlers: true })));
   const specs = (metaFile('argument_specs') ?? meta).get('argument_specs');
   const check = request.validate === false ? [] : roleArgumentCheck(role, specs, from?.tasks ?? 'main');
   let steps = await context.loadSteps(check, scope, place);
   for (const path of filesOf('tasks')) steps = steps.concat(await load(path, scope));
-  return { kind: 'role', role, dependencies, steps };
+  return { kind: 'role', isImported: false, role, dependencies, steps, handlers };
 }
 
 function roleFiles(rolePath: string, part: Part, from: string | undefined, place: Place | undefined): string[] {

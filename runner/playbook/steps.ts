@@ -47,6 +47,7 @@ async function loadBlock(source: Dict, outer: Scope, context: LoadContext): Prom
     context.loadSteps(source.get(name) ?? null, scope, placeOfValue(source, name));
   return {
     kind: 'block',
+    isImported: false,
     block: await section('block'),
     rescue: await section('rescue'),
     always: await section('always'),
@@ -68,8 +69,9 @@ async function followImport(task: Task, context: LoadContext): Promise<Step> {
     throw error;
   }
   const rendered: Dict = isDict(args) ? args : new Map();
-  if (name === 'import_role') return loadRoleInclude(task, rendered, task.scope, context);
+  if (name === 'import_role')
+    return { ...(await loadRoleInclude(task, rendered, task.scope, context)), isImported: true };
   const file = str(rendered.get('file') ?? rendered.get('_raw_params') ?? '');
   const { steps } = await loadTaskFile(file, task.scope, task.place, context);
-  return { kind: 'block', block: steps, rescue: [], always: [] };
+  return { kind: 'block', isImported: true, block: steps, rescue: [], always: [] };
 }
