@@ -7,7 +7,7 @@ import { definitionsIn, readManifest } from '../kubernetes/objects/load.ts';
 import { patchTo, updateObject } from '../kubernetes/objects/update.ts';
 import { InputError } from '../values/errors.ts';
 import { toValue } from '../values/json.ts';
-import { Editor } from '../yedit/editor.ts';
+import { checkEdit, Editor } from '../yedit/editor.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule, type Oc } from './client/oc.ts';
 import { asKubeObject, requirePath, withValuesAt } from './client/paths.ts';
@@ -48,6 +48,6 @@ function edited(object: KubeObject, { content, edits = [], separator }: Argument
   if (content) return withValuesAt(object, content, separator);
   for (const { key } of edits) requirePath(key, separator);
   const editor = new Editor(toValue(object), undefined, separator, oc.context);
-  editor.edit(edits);
+  editor.edit(edits.map((edit) => checkEdit(edit, oc.context)));
   return asKubeObject(editor.data);
 }

@@ -1,7 +1,8 @@
 import type { Arguments } from '#generated/specs/yedit.js';
 import type { ModuleContext } from '../sdk/module.ts';
+import { InputError } from '../values/errors.ts';
 import type { Value } from '../values/value.ts';
-import { append, put, removeMember, update } from './edits.ts';
+import { append, insert, put, removeMember, update } from './edits.ts';
 import { getPath, type Path, parsePath, removePath } from './path.ts';
 import { same } from './same.ts';
 import { type Document, rewrite } from './text/document.ts';
@@ -60,6 +61,10 @@ export class Editor {
   private applied(edit: Edit, path: Path): Value {
     const value = readValue(edit.value ?? null, edit.value_type ?? '');
     if (edit.action === 'append') return append(this.data, path, value);
+    if (edit.action === 'insert') {
+      if (edit.index === undefined) throw new InputError(`index is required to insert into ${edit.key}`);
+      return insert(this.data, path, value, edit.index);
+    }
     if (edit.action !== 'update') return put(this.data, path, value);
     const current = edit.curr_value ?? '';
     const values = current === '' ? undefined : readSought(current, edit.curr_value_format ?? 'yaml');
@@ -79,4 +84,18 @@ export class Editor {
     if (!path) this.context.warn(`The key '${key}' has an empty step or a stray bracket, so it matches nothing.`);
     return path;
   }
+}
+
+const EDIT_KEYS = new Set(['key', 'value', 'value_type', 'action', 'index', 'curr_value', 'curr_value_format']);
+
+/** Roles put stray keys in edits. One that may be a misspelt `value`, or stand for an action, would lose data. */
+export function checkEdit(edit: Edit, { warn }: ModuleContext): Edit {
+  const stray = Object.keys(edit).filter((name) => !EDIT_KEYS.has(name));
+  if (stray.length === 0) return edit;
+  const problem = `The edit of ${edit.key} has the unknown ${stray.join(', ')}`;
+  const action = stray.find((name) => /^(?:append|insert|update)$/.test(name));
+  if (action && edit.action === 'put') throw new InputError(`${problem}: write action: ${action}`);
+  if (edit.value === undefined) throw new InputError(`${problem}, and no value`);
+  warn(`${problem}, which is ignored.`);
+  return edit;
 }

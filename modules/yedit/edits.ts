@@ -15,9 +15,14 @@ export function put(data: Value, path: Path, value: Value): Value {
   return path.length > 0 || isDict(value) || Array.isArray(value) ? putPath(data, path, value) : data;
 }
 
-export function append(data: Value, path: Path, value: Value): Value {
+/** An index past either end of the list means that end. */
+export function insert(data: Value, path: Path, value: Value, index: number): Value {
   const list = getPath(data, path) ?? [];
-  return Array.isArray(list) ? putPath(data, path, [...list, value]) : data;
+  return Array.isArray(list) ? putPath(data, path, list.toSpliced(index, 0, value)) : data;
+}
+
+export function append(data: Value, path: Path, value: Value): Value {
+  return insert(data, path, value, Infinity);
 }
 
 /** Merges into a dict. In a list it replaces the selected item, or with none selected adds the value if missing. */

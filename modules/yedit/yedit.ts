@@ -1,9 +1,9 @@
 import { type Arguments, spec } from '#generated/specs/yedit.js';
 import { under } from '../sdk/files/status.ts';
-import { defineModule, type ModuleResult } from '../sdk/module.ts';
+import { defineModule, type ModuleContext, type ModuleResult } from '../sdk/module.ts';
 import { InputError } from '../values/errors.ts';
 import { str } from '../values/text.ts';
-import { type Edit, Editor } from './editor.ts';
+import { checkEdit, type Edit, Editor } from './editor.ts';
 import { openFile, saveFile, timeSuffix } from './file.ts';
 import { same } from './same.ts';
 import { rewrite } from './text/document.ts';
@@ -29,7 +29,7 @@ export default defineModule(spec, (args, context) => {
   });
   if (state === 'list') return answer(editor.get(key), false);
 
-  const edits = state === 'present' ? editsOf(args) : [];
+  const edits = state === 'present' ? editsOf(args, context) : [];
   const results = editor.edit(edits);
   const edited = state === 'absent' ? editor.remove(args) : results.length > 0;
   const result = edits.length > 0 ? results : editor.data;
@@ -43,8 +43,8 @@ export default defineModule(spec, (args, context) => {
   return { ...answer(result, true), ...saveFile(file, text, backupSuffix, context) };
 });
 
-function editsOf(args: Arguments): Edit[] {
-  if (args.value === undefined) return args.edits ?? [];
-  const action = args.update ? 'update' : args.append ? 'append' : 'put';
+function editsOf(args: Arguments, context: ModuleContext): Edit[] {
+  if (args.value === undefined) return (args.edits ?? []).map((edit) => checkEdit(edit, context));
+  const action = args.update ? 'update' : args.append ? 'append' : args.insert ? 'insert' : 'put';
   return [{ ...args, action, value: /str|bool/.test(args.value_type) ? str(args.value) : args.value }];
 }

@@ -1,12 +1,14 @@
 import { chmodSync, chownSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { execa } from 'execa';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { listSource, Upload } from '../../modules/builtin/copying/upload.ts';
 import { distributionFacts } from '../../modules/builtin/facts/distribution.ts';
+import { findAccount } from '../../modules/sdk/files/accounts.ts';
 import { resolveMode } from '../../modules/sdk/files/mode.ts';
 import { backUp, replaceFile } from '../../modules/sdk/files/replace.ts';
 import { toJson } from '../../modules/values/json.ts';
-import { scratch, standalone } from '../support/playshift.ts';
+import { ROOT, scratch, standalone } from '../support/playshift.ts';
 
 const context = { checkMode: false, env: {} };
 
@@ -52,6 +54,33 @@ test('a second backup in the same second does not overwrite the first', () => {
   const first = backUp(path);
   replaceFile(path, 'two', {}, context);
   expect([first, backUp(path)].map((backup) => readFileSync(backup, 'utf8'))).toEqual(['one', 'two']);
+});
+
+test('a backup that cannot be written whole is removed, and the file is left alone', async () => {
+  const text = 'line\n'.repeat(2000);
+  const cwd = scratch({ f: text });
+  const input = JSON.stringify({ path: 'f', line: 'new', backup: true });
+  const limited = ['-c', 'ulimit -f 4; exec "$0"', join(ROOT, 'dist/modules/lineinfile')];
+  const { stdout } = await execa('sh', limited, { cwd, input, reject: false });
+  expect(JSON.parse(stdout).msg).toMatch(/^Could not back up .*EFBIG/);
+  expect([readdirSync(cwd), readFileSync(join(cwd, 'f'), 'utf8')]).toEqual([['f'], text]);
+});
+
+test('on macOS, an ordinary account is found in the directory service', () => {
+  const PATH = scratch({
+    dscacheutil: `#!/bin/sh
+case "$*" in
+  '-q user -a name mac-ada' | '-q user -a uid 70501') printf 'name: mac-ada\\npassword: *\\nuid: 70501\\ngid: 20\\ndir: /Users/ada\\n\\n';;
+  '-q group -a name mac-team') printf 'name: mac-team\\npassword: *\\ngid: 70502\\n\\n';;
+esac`,
+  });
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => platform.mockRestore());
+  for (const key of ['mac-ada', 70501]) {
+    expect(findAccount('passwd', key, { PATH })).toEqual({ name: 'mac-ada', id: 70501, home: '/Users/ada' });
+  }
+  expect(findAccount('group', 'mac-team', { PATH }).id).toBe(70502);
+  expect(findAccount('passwd', 'mac-nobody', { PATH })).toBeUndefined();
 });
 
 test('a module in another process needs no access to the files that it is sent', async () => {

@@ -205,6 +205,14 @@ describe('providers', () => {
     expect(requests.join()).not.toContain('credentials');
   });
 
+  test("GCE's keys, scripts and instance attributes stay out of the facts", async () => {
+    const attributes = { 'ssh-keys': 'hunter2', sshKeys: 'hunter2', 'startup-script': 'hunter2', team: 'web' };
+    const document = { instance: { attributes: { 'kube-env': 'hunter2' } }, project: { attributes } };
+    const metadata = { '/computeMetadata/v1/?recursive=true': JSON.stringify(document) };
+    const { facts } = await run({ ...recorded('gce'), metadata });
+    expect(facts.provider.metadata).toEqual({ instance: {}, project: { attributes: { team: 'web' } } });
+  });
+
   test('metadata that cannot be read gives a warning', async () => {
     const { facts, warnings } = await run({ ...ec2, metadata: {} });
     expect(facts.provider).toBeUndefined();

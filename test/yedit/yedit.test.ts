@@ -92,11 +92,28 @@ test.each([
   if (!args.append) expect(await edit(after, args)).toMatchObject({ changed: false, text: after });
 });
 
+// As the yedit role on Galaxy, which follows Python's list.insert.
 test.each([
+  [1, 'a:\n  - x # one\n  - new\n  - z\n'],
+  [-2, 'a:\n  - new\n  - x # one\n  - z\n'],
+  [9, 'a:\n  - x # one\n  - z\n  - new\n'],
+])('inserts at %i', async (index, after) => {
+  const before = 'a:\n  - x # one\n  - z\n';
+  expect((await edit(before, set('a', 'new', { insert: true, index }))).text).toBe(after);
+  expect((await edit(before, { edits: [set('a', 'new', { action: 'insert', index })] })).text).toBe(after);
+});
+
+const only = (one) => ({ value: null, edits: [{ key: 'a', value: 2, ...one }] });
+
+test.each([
+  ['an unknown action', 'a: [1]\n', only({ action: 'prepend' }), /put, append, insert, update, got: prepend/],
+  ['an action written as a key', 'a: [1]\n', only({ append: true }), /write action: append/],
+  ['a misspelt value', 'a: [1]\n', only({ value: null, vaule: 2 }), /unknown vaule, and no value/],
+  ['an insert without a place', 'a: [1]\n', { insert: true }, /index is required to insert into a/],
   ['broken YAML', 'a: 1\nb: [\n', {}, /file:3:1: invalid YAML/],
   ['several documents', 'a: 1\n---\nb: 2\n', {}, /expected one YAML document, but found 2/],
   ['YAML given as JSON', 'a: 1\n', { content_type: 'json' }, /file:1:1: invalid JSON/],
-  ['another encoding', Buffer.from('a: é\n', 'latin1'), {}, /file is not UTF-8 text/],
+  ['another encoding', Buffer.from('a: é\n', 'latin1'), {}, /file is not UTF-8 text: save it as UTF-8/],
   ['a scalar in the way', 'a: 0\n', { key: 'a.b' }, /cannot set a.b: a is of type int, not a dict/],
   ['an edit that would break a merge', `${SHARED}x: {<<: *base}\n`, { key: 'base' }, /cannot change base in/],
   ['a huge file', '#'.repeat(4 * 1024 * 1024 + 1), {}, /larger than the limit of 4194304 bytes/],

@@ -39,6 +39,8 @@ export async function providerFacts(
 }
 
 const LINK_LOCAL = 'http://169.254.169.254';
+/** The attributes of a project that hold keys, or scripts, in which people put passwords. */
+const GCE_PRIVATE = /^(?:sshKeys|ssh-keys|windows-keys|user-data)$|-script/;
 
 const PROVIDERS: readonly Provider[] = [
   {
@@ -67,8 +69,10 @@ const PROVIDERS: readonly Provider[] = [
 
 async function readGce(service: MetadataService): Promise<Instance> {
   const metadata = await service.document('/computeMetadata/v1/?recursive=true', { 'Metadata-Flavor': 'Google' });
-  section(metadata, 'project', 'attributes')?.delete('sshKeys');
-  section(metadata, 'instance')?.delete('serviceAccounts');
+  const shared = section(metadata, 'project', 'attributes');
+  for (const name of shared?.keys() ?? []) if (GCE_PRIVATE.test(str(name))) shared?.delete(name);
+  // An instance's attributes are its keys and start-up data, such as GKE's kube-env.
+  for (const name of ['serviceAccounts', 'attributes']) section(metadata, 'instance')?.delete(name);
   const interfaces = listOf(dig(metadata, 'instance', 'networkInterfaces')).map((card) => ({
     ips: [dig(card, 'ip')],
     public_ips: [

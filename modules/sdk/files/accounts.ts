@@ -22,7 +22,7 @@ const tables = new Map<AccountDatabase, Table>();
 /** A user or group, by name or number: from the local file, else from the system's other sources. */
 export function findAccount(database: AccountDatabase, key: string | number, env: Environment): Account | undefined {
   const { accounts } = tableOf(database);
-  if (!accounts.has(key)) accounts.set(key, parseAccount(askTool(['getent', '--', database, String(key)], env) ?? ''));
+  if (!accounts.has(key)) accounts.set(key, askGetent(database, key, env) ?? askDirectoryService(database, key, env));
   return accounts.get(key);
 }
 
@@ -41,6 +41,22 @@ function tableOf(database: AccountDatabase): Table {
     tables.set(database, table);
   }
   return table;
+}
+
+function askGetent(database: AccountDatabase, key: string | number, env: Environment): Account | undefined {
+  return parseAccount(askTool(['getent', '--', database, String(key)], env) ?? '');
+}
+
+/** macOS has no getent, and keeps only its system accounts in the files. */
+function askDirectoryService(database: AccountDatabase, key: string | number, env: Environment): Account | undefined {
+  if (process.platform !== 'darwin') return undefined;
+  const [category, idField] = database === 'passwd' ? ['user', 'uid'] : ['group', 'gid'];
+  const by = typeof key === 'number' ? idField : 'name';
+  const answer = askTool(['dscacheutil', '-q', category, '-a', by, String(key)], env) ?? '';
+  const [name, id, home] = ['name', idField, 'dir'].map(
+    (field) => new RegExp(`^${field}: (.+)`, 'm').exec(answer)?.[1],
+  );
+  return name && id ? { name, id: Number(id), home } : undefined;
 }
 
 function parseAccount(line: string): Account | undefined {

@@ -75,9 +75,15 @@ export function backUp(path: string): string {
   let number = process.pid;
   while (statusOf(`${path}.${number}.${stamp}~`)) number++;
   const backup = `${path}.${number}.${stamp}~`;
-  write(backup, { from: path }, 'wx', 0o600);
-  copyOwnerAndMode(backup, status);
-  utimesSync(backup, status.atimeMs / 1000, status.mtimeMs / 1000);
+  try {
+    write(backup, { from: path }, 'wx', 0o600);
+    copyOwnerAndMode(backup, status);
+    utimesSync(backup, status.atimeMs / 1000, status.mtimeMs / 1000);
+  } catch (error) {
+    // A part of a file would pass for a good backup. One that was there first is someone else's.
+    if (errorCode(error) !== 'EEXIST' && statusOf(backup)) rmSync(backup);
+    throw new ModuleFailure(`Could not back up ${path}: ${messageOf(error)}`);
+  }
   return backup;
 }
 

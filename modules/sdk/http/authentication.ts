@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { digest } from '../files/digest.ts';
 import { canAccess } from '../files/status.ts';
+import { readText } from '../files/text.ts';
 import type { Environment } from '../module.ts';
 import { expandPath } from '../paths.ts';
 import type { Message } from './exchange.ts';
@@ -48,7 +48,7 @@ export function netrcCredentials(host: string, env: Environment): Credentials | 
   const path = env.NETRC || expandPath('~/.netrc', env);
   if (!canAccess(path)) return undefined;
   const words =
-    readFileSync(path, 'utf8')
+    readText(path)
       .replace(/^\s*#.*/gm, '')
       .match(/"(?:[^"\\]|\\.)*"|\S+/g) ?? [];
   const machines = new Map<string | undefined, Map<string, string>>();
