@@ -1,6 +1,7 @@
 import { type Arguments, spec } from '#generated/specs/blockinfile.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { compileRegex } from '../values/regex/index.ts';
+import { patiently } from '../values/regex/patience.ts';
 import { type Edit, type TextDocument, withoutNewline } from './editing/document.ts';
 import { EditedFile } from './editing/edit-file.ts';
 
@@ -10,7 +11,8 @@ export default defineModule(spec, async (args, context) => {
   if (!file.exists && args.state === 'absent') return { msg: `File ${args.path} not present` };
   const wanted = args.state === 'present' && args.block !== '';
   const message = !file.exists ? 'File created' : wanted ? 'Block inserted' : 'Block removed';
-  const { backup, ...edited } = await file.save(decide(file.document, wanted, args), message, true);
+  const edits = await patiently(context, () => decide(file.document, wanted, args));
+  const { backup, ...edited } = await file.save(edits, message, true);
   return { ...edited, backup_file: backup };
 });
 

@@ -3,6 +3,7 @@ import { type Arguments, spec } from '#generated/specs/copy.js';
 import { setAttributes } from '../sdk/files/attributes.ts';
 import { describePath } from '../sdk/files/describe.ts';
 import { digest, md5sum } from '../sdk/files/digest.ts';
+import { codecFor } from '../sdk/files/encoding.ts';
 import type { Content } from '../sdk/files/replace.ts';
 import { canAccess, statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, type ModuleContext, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
@@ -24,7 +25,12 @@ export default defineModule(spec, (args, context) => {
   if (content !== undefined) {
     if (intoFolder) throw new ModuleFailure('can not use content with a dir as dest');
     const text = isDict(content) || Array.isArray(content) ? dumpJson(content) : str(content);
-    return copyFile({ kind: 'file', path: '', mode: 0o600, content: text }, dest, args, context);
+    return copyFile(
+      { kind: 'file', path: '', mode: 0o600, content: codecFor('utf-8').encode(text) },
+      dest,
+      args,
+      context,
+    );
   }
   const entries = args._upload
     ? receive(args._upload)

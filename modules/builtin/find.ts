@@ -1,13 +1,23 @@
 import { lstatSync, readdirSync } from 'node:fs';
-import { spec } from '#generated/specs/find.js';
+import { type Arguments, spec } from '#generated/specs/find.js';
 import { digest } from '../sdk/files/digest.ts';
 import { canAccess, realPath, under } from '../sdk/files/status.ts';
-import { defineModule, ModuleFailure } from '../sdk/module.ts';
+import { defineModule, type ModuleContext, ModuleFailure } from '../sdk/module.ts';
 import { messageOf } from '../values/errors.ts';
+import { patiently, Unfinished } from '../values/regex/patience.ts';
 import { criteriaOf } from './paths/criteria.ts';
 import { statusFacts } from './paths/facts.ts';
 
-export default defineModule(spec, (args, { cwd, env, warn }) => {
+export default defineModule(spec, async (args, context) => {
+  const result = await patiently(context, () => find(args, context));
+  for (const [path, problem] of result.skipped_paths)
+    context.warn(`Skipped '${path}' path due to this access issue: ${problem}\n`);
+  return result;
+});
+
+type Findings = Record<string, unknown> & { readonly skipped_paths: Map<string, string> };
+
+function find(args: Arguments, { cwd, env }: ModuleContext): Findings {
   const { limit = Infinity } = args;
   if (limit <= 0) throw new ModuleFailure(`limit cannot be ${limit} (use None for unlimited)`);
   const criteria = criteriaOf(args);
@@ -20,8 +30,8 @@ export default defineModule(spec, (args, { cwd, env, warn }) => {
     try {
       action();
     } catch (error) {
+      if (error instanceof Unfinished) throw error;
       skipped.set(path, messageOf(error));
-      warn(`Skipped '${path}' path due to this access issue: ${messageOf(error)}\n`);
     }
   };
   const search = (folder: string, ancestors: readonly string[]): void => {
@@ -61,4 +71,4 @@ export default defineModule(spec, (args, { cwd, env, warn }) => {
     skipped_paths: skipped,
     msg: files.length >= limit ? 'Limit of matches reached' : outcome,
   };
-});
+}

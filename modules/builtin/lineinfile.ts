@@ -1,6 +1,7 @@
 import { type Arguments, spec } from '#generated/specs/lineinfile.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { compileRegex } from '../values/regex/index.ts';
+import { patiently } from '../values/regex/patience.ts';
 import { type Edit, type Line, type TextDocument, withoutNewline } from './editing/document.ts';
 import { EditedFile } from './editing/edit-file.ts';
 
@@ -22,17 +23,19 @@ export default defineModule(spec, async (args, context) => {
     const test = searchOf(args) ?? (line === undefined ? undefined : isExactly(line));
     if (!test) throw new ModuleFailure('one of line, search_string, or regexp is required with state=absent');
     if (!file.exists) return { msg: 'file not present' };
-    const edits = file.document
-      .lines()
-      .filter(test)
-      .map((found) => ({ ...found, text: '' }));
+    const edits = await patiently(context, () =>
+      file.document
+        .lines()
+        .filter(test)
+        .map((found) => ({ ...found, text: '' })),
+    );
     const edited = await file.save(edits, `${edits.length} line(s) removed`);
     return { ...edited, backup: edited.backup ?? '', found: edits.length };
   }
   if (args.backrefs && regexp === undefined) throw new ModuleFailure('regexp is required with backrefs=true');
   if (line === undefined) throw new ModuleFailure('line is required with state=present');
   if (!file.exists && !args.create) throw new ModuleFailure(`Destination ${args.path} does not exist !`, { rc: 257 });
-  const edit = decide(file.document, line, args);
+  const edit = await patiently(context, () => decide(file.document, line, args));
   const edited = await file.save(edit ? [edit] : [], edit && edit.end > edit.start ? 'line replaced' : 'line added');
   return { ...edited, backup: edited.backup ?? '' };
 });

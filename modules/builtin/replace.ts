@@ -1,7 +1,8 @@
 import { spec } from '#generated/specs/replace.js';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { messageOf } from '../values/errors.ts';
-import { compileRegex, type Pattern } from '../values/regex/index.ts';
+import { compileRegex, type Match, type Pattern } from '../values/regex/index.ts';
+import { patiently } from '../values/regex/patience.ts';
 import type { Edit } from './editing/document.ts';
 import { EditedFile } from './editing/edit-file.ts';
 
@@ -12,14 +13,11 @@ export default defineModule(spec, async (args, context) => {
   const { text } = file.document;
   const around = `${after}(?P<subsection>.*${after && before ? '?' : ''})${before}`;
   const section = compileRegex(around, { dotAll: true });
-  const span = (after ? section.search(text) : section.match(text))?.span('subsection');
+  const span = await patiently(context, () => (after ? section.search(text) : section.match(text))?.span('subsection'));
   if (!span) return { rc: 0, msg: `Pattern for before/after params did not match the given file: ${around}` };
-  const edits = replacements(
-    compileRegex(args.regexp, { multiline: true }),
-    args.replace,
-    text.slice(...span),
-    span[0],
-  );
+  const pattern = compileRegex(args.regexp, { multiline: true });
+  const matches = await patiently(context, () => pattern.finditer(text.slice(...span)));
+  const edits = replacements(pattern, args.replace, matches, span[0]);
   const {
     changed,
     msg,
@@ -30,10 +28,10 @@ export default defineModule(spec, async (args, context) => {
   return { changed, msg, rc: 0, backup_file: backup, diff };
 });
 
-function replacements(pattern: Pattern, template: string, text: string, offset: number): Edit[] {
+function replacements(pattern: Pattern, template: string, matches: readonly Match[], offset: number): Edit[] {
   try {
     const expand = pattern.expander(template);
-    return Array.from(pattern.finditer(text), (found) => ({
+    return matches.map((found) => ({
       start: offset + found.start,
       end: offset + found.end,
       text: expand(found),

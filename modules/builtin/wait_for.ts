@@ -7,6 +7,7 @@ import { defineModule, type ModuleContext, ModuleFailure } from '../sdk/module.t
 import { secondsSince } from '../values/clock.ts';
 import { messageOf } from '../values/errors.ts';
 import { compileRegex, Match, type Pattern } from '../values/regex/index.ts';
+import { patiently } from '../values/regex/patience.ts';
 import { probePort } from './waiting/port.ts';
 
 interface Condition {
@@ -56,7 +57,7 @@ async function conditionOf(args: Arguments, context: ModuleContext): Promise<Con
       `state=${state} should only be used for checking a port in the wait_for module`) ||
     (args.exclude_hosts && state !== 'drained' && 'exclude_hosts should only be with state=drained');
   if (problem) throw new ModuleFailure(problem, { elapsed: 0 });
-  if (path) return fileCondition(under(context.cwd, path), pattern, args);
+  if (path) return fileCondition(under(context.cwd, path), pattern, args, context);
   if (!port) return undefined;
   const address = `${host}:${port}`;
   if (state === 'drained') {
@@ -86,12 +87,16 @@ function fileCondition(
   file: string,
   pattern: Pattern | undefined,
   { path, state, search_regex }: Arguments,
+  context: ModuleContext,
 ): Condition {
   if (state === 'absent') return { subject: `${path} to be absent.`, holds: () => !canAccess(file) };
   if (!pattern) return { subject: `file ${path}`, holds: () => statusOf(file, true) !== undefined };
   return {
     subject: `search string ${search_regex} in ${path}`,
-    holds: () => (statusOf(file, true)?.isFile() && pattern.search(readFileSync(file, 'utf8'))) || false,
+    holds: () => {
+      const text = statusOf(file, true)?.isFile() ? readFileSync(file, 'utf8') : undefined;
+      return text !== undefined && patiently(context, () => pattern.search(text) ?? false);
+    },
   };
 }
 

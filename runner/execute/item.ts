@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { TimedOut } from '../../modules/values/turns.ts';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
 import { actionOf } from '../actions/resolved.ts';
 import type { Keyword } from '../playbook/model.ts';
@@ -6,11 +7,12 @@ import { chooseAction, TEMPLATED_ACTION } from '../playbook/task.ts';
 import { TemplateText } from '../template/authored.ts';
 import type { Templar } from '../template/templar.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
+import { adviseOnTypes } from './advice.ts';
 import { renderArguments } from './arguments.ts';
 import type { Assignment } from './assignment.ts';
 import { remoteHostProblem } from './connection.ts';
 import { prepareInvocation } from './invoke.ts';
-import { firstFalse, renderBoolean, renderText } from './keywords.ts';
+import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { failureOf, type TaskOutcome } from './outcome.ts';
 import { tryUntilDone } from './retries.ts';
 
@@ -25,9 +27,12 @@ export async function runItem(
   const { run } = batch;
   const { keywords, when } = task.scope;
   const started = process.uptime();
-  const templarWith = (...locals: Dict[]): Templar =>
-    run.variables.templar(batch.subject(task.scope, host), variables.with(...locals));
-  const templar = templarWith();
+  let timeout = run.settings.taskTimeout;
+  const templarWith = (...locals: Dict[]): Templar => {
+    const made = run.variables.templar(batch.subject(task.scope, host), variables.with(...locals));
+    return timeout > 0 ? made.amid({ timeout }) : made;
+  };
+  let templar = templarWith();
   // Until `no_log` is known, having it at all hides the outcome.
   let noLog = keywords.has('no_log') || run.settings.noLog;
   let delegate: string | undefined;
@@ -44,6 +49,10 @@ export async function runItem(
     // A broken `no_log` is an error only for a task that is to run.
     const hides = keywords.has('no_log') ? renderBoolean(keywords.get('no_log'), templar) : undefined;
     if (hides) noLog = (await hides.catch(() => true)) ?? run.settings.noLog;
+    if (keywords.has('timeout')) {
+      timeout = (await renderNumber(keywords.get('timeout'), templar).catch(() => 0)) ?? timeout;
+      templar = templarWith();
+    }
     const unmet = when.length > 0 && (await firstFalse(when, templar));
     if (unmet) return finish({ result: skipFor(unmet) });
     if (hides) await hides;
@@ -57,14 +66,17 @@ export async function runItem(
     const args = await renderArguments(chosen, templar, run);
     const settled = chosen === task ? assignment : { ...assignment, task: chosen };
     const invocation = await prepareInvocation(settled, { templar, target, noLog, inLoop });
-    return finish({
+    const outcome = finish({
       action,
       showDiff: invocation.diffMode,
       ...(await tryUntilDone(settled, invocation, args, templarWith, pending)),
     });
+    return outcome.problem ? await adviseOnTypes(outcome, chosen) : outcome;
   } catch (error) {
     run.signal.throwIfAborted();
-    return finish(failureOf(error, task));
+    const failure = failureOf(error, task);
+    if (error instanceof TimedOut) failure.result.set('timedout', dictOf({ period: error.seconds }));
+    return finish(failure);
   }
 }
 

@@ -1,3 +1,4 @@
+import { decodeFile } from '../../modules/sdk/files/text.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, dictOf, isDict } from '../../modules/values/value.ts';
@@ -15,7 +16,8 @@ export async function readScriptInventory(
   where: Surroundings & { readonly files: PlaybookFiles },
 ): Promise<void> {
   const ask = async (...args: string[]): Promise<Dict> => {
-    const source = { name: `the output of ${path}`, text: await outputOf(path, args, where) };
+    const name = `the output of ${path}`;
+    const source = { name, text: decodeFile(await outputOf(path, args, where), name) };
     secretSources.add(source);
     const answer = where.files.parseJson(source);
     if (isDict(answer)) return answer;

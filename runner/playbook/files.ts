@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { codecFor } from '../../modules/sdk/files/encoding.ts';
+import { decodeFile } from '../../modules/sdk/files/text.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import { InputError, messageOf } from '../../modules/values/errors.ts';
 import { parseValue } from '../../modules/values/json-parse.ts';
@@ -90,7 +92,7 @@ export class PlaybookFiles {
   }
 
   private readonly openValue = (sealed: string): string => {
-    const plain = this.keyring.open(sealed, 'a !vault value').toString();
+    const plain = codecFor('utf-8').decode(this.keyring.open(sealed, 'a !vault value'));
     this.secrets.add(plain);
     return plain;
   };
@@ -113,9 +115,9 @@ export class PlaybookFiles {
   }
 
   private sourceOf(path: string, bytes: Buffer): Source {
-    const source = { name: path, text: new TextDecoder().decode(this.unlock(path, bytes)) };
+    const source = { name: path, text: decodeFile(this.unlock(path, bytes), path) };
     if (isVault(bytes)) for (const sources of [secretSources, this.decrypted]) sources.add(source);
-    if (source.text.includes('\0')) throw new PlaybookError(`${path} is not UTF-8 text: it may be saved as UTF-16`);
+    if (source.text.includes('\0')) throw new PlaybookError(`${path} is not UTF-8 text: save it as UTF-8`);
     return source;
   }
 

@@ -7,9 +7,17 @@ export function isProgram(path: string): boolean {
   return (statSync(path).mode & 0o111) !== 0 && /^#!|\0/.test(readFileSync(path, 'latin1'));
 }
 
-export async function outputOf(path: string, args: readonly string[], { cwd, env }: Surroundings): Promise<string> {
+export async function outputOf(path: string, args: readonly string[], { cwd, env }: Surroundings): Promise<Buffer> {
   const { execa } = await import('execa');
-  const done = await execa(path, args, { cwd, env, extendEnv: false, reject: false, stdin: 'inherit' });
-  if (done.failed) throw new InputError(`${path} failed (${done.exitCode ?? done.code}): ${done.stderr}`);
-  return done.stdout;
+  const done = await execa(path, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    reject: false,
+    stdin: 'inherit',
+    encoding: 'buffer',
+  });
+  if (done.failed)
+    throw new InputError(`${path} failed (${done.exitCode ?? done.code}): ${Buffer.from(done.stderr ?? '')}`);
+  return Buffer.from(done.stdout);
 }

@@ -10,8 +10,7 @@ import { trustOf } from './trust.ts';
 
 type Evaluate = (text: string, form: Form, place: Place | undefined) => Pending<Value>;
 
-const SWITCH =
-  'Broken conditionals can be temporarily allowed with the `ALLOW_BROKEN_CONDITIONALS` configuration option.';
+const SWITCH = 'Write a test, such as `| bool` or `| length > 0`, or set ALLOW_BROKEN_CONDITIONALS.';
 
 /** Whether a conditional holds. It is an expression, or a template that gives a boolean or an expression. */
 export function decide(
@@ -22,6 +21,7 @@ export function decide(
 ): Pending<boolean> {
   const place = (condition instanceof TemplateText && condition.place) || given;
   const broken = (problem: string, result: boolean): boolean => {
+    if (surroundings.settings.ansibleVersion === '2.18') return result;
     if (!surroundings.settings.allowBrokenConditionals) throw new InputError(`${problem} ${SWITCH}`, place);
     surroundings.warn(problem);
     return result;
@@ -29,12 +29,12 @@ export function decide(
   const judge = (value: Value): boolean => {
     if (typeof value === 'boolean') return value;
     const result = isTruthy(value);
-    const origin = `Conditional result (${repr(result)}) was derived from value of type '${typeName(value)}'.`;
-    return broken(`${origin} Conditionals must have a boolean result.`, result);
+    const found = `this one gave a '${typeName(value)}', which would count as ${repr(result)}`;
+    return broken(`Conditionals must have a boolean result, but ${found}.`, result);
   };
   const asExpression = (value: Value): Pending<boolean> => {
     const expression = typeof value === 'string' ? value.trim() : value;
-    if (expression === null || expression === '') return broken('Empty conditional expressions are not allowed.', true);
+    if (expression === null || expression === '') return broken('Empty conditional: it would count as True.', true);
     return typeof expression === 'string' ? after(evaluate(expression, 'condition', place), judge) : judge(expression);
   };
 
@@ -43,9 +43,13 @@ export function decide(
   return after(evaluate(condition.text.trim(), 'string', place), (result) => {
     if (typeof result !== 'string' || result === '' || trustOf(surroundings.session).has(result))
       return asExpression(result);
-    const advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.';
-    throw new InputError(`Encountered untrusted template or expression. ${advice}`, place);
+    throw untrusted(place);
   });
+}
+
+export function untrusted(place: Place | undefined): InputError {
+  const advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.';
+  return new InputError(`Encountered untrusted template or expression. ${advice}`, place);
 }
 
 /** Whether a conditional is a template from end to end, and so is not itself an expression. */

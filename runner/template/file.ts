@@ -3,6 +3,7 @@ import { hostname, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { localTime } from '../../modules/values/clock.ts';
 import type { Value } from '../../modules/values/value.ts';
+import type { Conversion } from './older/typing.ts';
 import type { TemplateSurroundings } from './plugins.ts';
 import type { SyntaxOverrides } from './syntax/options.ts';
 import type { ExtraVariables } from './templar.ts';
@@ -14,6 +15,8 @@ export interface FileOptions {
   readonly syntax?: SyntaxOverrides | undefined;
   /** The file as the task named it: `template_path`. */
   readonly name?: string | undefined;
+  /** With 2.18's typing, what becomes of the text. */
+  readonly conversion?: Conversion | undefined;
   /** `template_destpath` */
   readonly destination?: string | undefined;
 }

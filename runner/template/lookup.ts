@@ -29,7 +29,11 @@ export function callLookup(
     return asList ? [] : null;
   };
   const run = (): Pending<Value> =>
-    after(runLookup(name, terms, named, context), (items) => (asList ? items : unwrap(items)));
+    after(runLookup(name, terms, named, context), (items) => {
+      const value = asList ? items : unwrap(items);
+      if (!name.endsWith('template')) context.older?.made(name, value);
+      return value;
+    });
   return after(requirePlugin('lookup', name, context.surroundings), () => attempt(run, recover));
 }
 

@@ -1,8 +1,10 @@
 import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
+import type { Turns } from '../../modules/values/turns.ts';
 import type { Value } from '../../modules/values/value.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { LazyValues } from './evaluate/lazy.ts';
+import type { OlderTyping } from './older/typing.ts';
 import type { Templar } from './templar.ts';
 
 /** Where templates get their variables. Values come unrendered. */
@@ -35,6 +37,8 @@ export interface TemplateSurroundings {
   /** The runner's own environment, without the task's `environment`. */
   readonly env: Environment;
   readonly signal: AbortSignal;
+  /** The task's `timeout`: the seconds that one template may spend computing. */
+  readonly timeout?: number | undefined;
   readonly session: Session;
   readonly settings: TemplateSettings;
   /** Finds plugins that playshift lacks. */
@@ -50,6 +54,10 @@ export interface PluginContext {
   readonly templar: Templar;
   /** Reads the members of values that a `lazy` plugin was given. */
   readonly values: LazyValues;
+  /** Only in a run with 2.18's typing. */
+  readonly older: OlderTyping | undefined;
+  /** Long work asks it whether to pause. */
+  readonly turns: Turns;
   /** A variable, fully rendered. An undefined member of it fails only when it is used. */
   variable(name: string): Promise<Value | undefined>;
   hasPlugin(kind: 'filter' | 'test', name: string): boolean | Promise<boolean>;
@@ -68,6 +76,8 @@ export interface Filter<Result = Value> {
   takesUndefined?: boolean;
   /** Lists and dicts come with their members unrendered: pass them on, or read them through `context.values`. */
   lazy?: boolean;
+  /** What it does instead in Ansible 2.18. */
+  older?: Filter<Result>;
 }
 
 export type Test = Filter<boolean>;

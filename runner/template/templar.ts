@@ -11,6 +11,9 @@ import { after, type Pending } from './evaluate/pending.ts';
 import { compileTemplate } from './evaluate/template.ts';
 import { type FileOptions, fileVariables, includePath } from './file.ts';
 import { runLookup } from './lookup.ts';
+import { withAdvice } from './older/advice.ts';
+import { decideOlder } from './older/condition.ts';
+import { OlderTyping } from './older/typing.ts';
 import type { Named, TemplateSurroundings } from './plugins.ts';
 import { type Form, locateString } from './syntax/parse.ts';
 import { OMIT } from './undefined.ts';
@@ -28,8 +31,7 @@ export class Templar {
   with(extra: ExtraVariables): Templar {
     const own: ReadonlyMap<Value, Value> = isDict(extra) ? extra : new Map(Object.entries(extra));
     const { variables } = this.surroundings;
-    return new Templar({
-      ...this.surroundings,
+    return this.amid({
       variables: {
         get: (name) => (own.has(name) ? own.get(name) : variables.get(name)),
         names: () => new Set([...variables.names(), ...Array.from(own.keys(), String)]),
@@ -37,13 +39,22 @@ export class Templar {
     });
   }
 
+  /** An engine with some of its surroundings replaced. */
+  amid(changes: Partial<TemplateSurroundings>): Templar {
+    return new Templar({ ...this.surroundings, ...changes });
+  }
+
   /** Renders every `TemplateText` and `Deferred` in a value. Omitted entries are dropped; `undefined` is `omit`. */
   async render(value: Value): Promise<Value | undefined> {
     if (typeof value !== 'object' || value === null) return value;
-    const rendered = await (value instanceof TemplateText
-      ? this.finish(value.text, 'string', value.place)
-      : new Evaluation(this).values.finalize(value));
-    return rendered === OMIT ? undefined : rendered;
+    try {
+      const rendered = await (value instanceof TemplateText
+        ? this.finish(value.text, 'string', value.place)
+        : new Evaluation(this).values.finalize(value));
+      return rendered === OMIT ? undefined : rendered;
+    } catch (error) {
+      return withAdvice(error, this, (older) => older.render(value));
+    }
   }
 
   /** The value of a bare expression, as `debug: var=` takes it. */
@@ -53,9 +64,15 @@ export class Templar {
 
   /** One entry of `when`, `until`, `that` and their like, unrendered. */
   async condition(condition: Value, place?: Place): Promise<boolean> {
-    return decide(condition, place, this.surroundings, (text, form, at) =>
-      after(this.finish(text, form, at), (value) => given(value, at)),
-    );
+    if (condition instanceof TemplateText && this.surroundings.settings.ansibleVersion === '2.18')
+      return decideOlder(condition, this, condition.place ?? place);
+    try {
+      return await decide(condition, place, this.surroundings, (text, form, at) =>
+        after(this.finish(text, form, at), (value) => given(value, at)),
+      );
+    } catch (error) {
+      return withAdvice(error, this, (older) => older.condition(condition, place));
+    }
   }
 
   /** A variable, fully rendered. */
@@ -79,8 +96,12 @@ export class Templar {
 
   /** A template file's text, as the template module writes it. */
   async renderFile(path: string, options: FileOptions = {}): Promise<string> {
-    const [evaluation, loaded] = this.openFile(path, options);
-    return printed(given(await finalized(evaluation, loaded), loaded.locate(0)), evaluation.values);
+    const [evaluation, loaded] = this.openFile(path, { ...options, conversion: 'none' });
+    try {
+      return await printed(given(await finalized(evaluation, loaded), loaded.locate(0)), evaluation.values);
+    } catch (error) {
+      return withAdvice(error, this, (older) => older.renderFile(path, options));
+    }
   }
 
   /** A template file's value, as the template lookup gives it: a lone `{{ }}` keeps its type. */
@@ -91,6 +112,7 @@ export class Templar {
   private openFile(path: string, options: FileOptions): [Evaluation, Loaded] {
     const templar = this.with(fileVariables(path, options, this.surroundings)).with(options.variables ?? {});
     const evaluation = new Evaluation(templar);
+    if (evaluation.older) evaluation.older = new OlderTyping(templar.surroundings, options.conversion);
     evaluation.includePath = includePath(path, this.surroundings);
     return [evaluation, evaluation.loadFile(path, 'file', options.syntax)];
   }

@@ -1,3 +1,4 @@
+import { codecFor } from '../../modules/sdk/files/encoding.ts';
 import { InputError } from '../../modules/values/errors.ts';
 
 const HEADER = '$ANSIBLE_VAULT;';
@@ -37,7 +38,7 @@ export function encryptVault(plain: Buffer, password: string, options: { id?: st
 function deriveKeys(password: string, salt: Buffer): Record<'sign' | 'transform', (data: Buffer) => Buffer> {
   // Most runs have no vault, and loading node:crypto takes milliseconds.
   const { createCipheriv, createHmac, pbkdf2Sync } = process.getBuiltinModule('node:crypto');
-  const keys = pbkdf2Sync(password, salt, 10_000, 80, 'sha256');
+  const keys = pbkdf2Sync(codecFor('utf-8').encode(password), salt, 10_000, 80, 'sha256');
   return {
     sign: (data) => createHmac('sha256', keys.subarray(32, 64)).update(data).digest(),
     // In counter mode, encrypting and decrypting are the same operation.

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { expandPath, readSource } from '../../modules/sdk/paths.ts';
+import { codecFor } from '../../modules/sdk/files/encoding.ts';
+import { expandPath } from '../../modules/sdk/paths.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { isProgram, outputOf } from '../settings/programs.ts';
 import type { Prompt, Surroundings } from '../settings/settings.ts';
@@ -27,6 +28,10 @@ export async function readVaultPasswords(
 export async function readPasswordFile(name: string, where: Surroundings, id = 'default'): Promise<string> {
   const path = resolve(where.cwd, expandPath(name, where.env));
   if (!existsSync(path)) throw new InputError(`The password file ${path} was not found`);
-  if (!isProgram(path)) return readSource(path).text.trim();
-  return (await outputOf(path, /-client(\.\w+)?$/.test(basename(path)) ? ['--vault-id', id] : [], where)).trim();
+  const args = /-client(\.\w+)?$/.test(basename(path)) ? ['--vault-id', id] : [];
+  const bytes = isProgram(path) ? await outputOf(path, args, where) : readFileSync(path);
+  if (/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2)))
+    throw new InputError(`${path} is UTF-16 text: save it as UTF-8`);
+  // A password may be random bytes.
+  return codecFor('utf-8').decode(bytes).trim();
 }

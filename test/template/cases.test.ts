@@ -5,28 +5,33 @@ import { InputError } from '../../modules/values/errors.ts';
 import { dumpJson } from '../../modules/values/json-dump.ts';
 import { typeName } from '../../modules/values/value.ts';
 import { authored } from '../../runner/template/authored.ts';
+import { asFact } from '../../runner/template/older/typing.ts';
 import { ROOT, scratch } from '../support/playshift.ts';
 import { templarWith } from '../support/templar.ts';
 
 process.env.TZ = 'UTC';
 chai.config.truncateThreshold = 0;
 
-// Each case holds what ansible-core 2.20 gave: for a `set_fact` value, a `when`, or a template file's body.
-describe.each(['templating', 'jinja', 'filters', 'lookups', 'json-query', 'addresses'])('%s', (name) => {
-  const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
+// Each case holds what ansible-core 2.20, or 2.18, gave: for a `set_fact` value, a `when`, or a template file's body.
+describe.each(['templating', 'templating-2.18', 'jinja', 'filters', 'lookups', 'json-query', 'addresses'])(
+  '%s',
+  (name) => {
+    const settings = { ansibleVersion: name.endsWith('2.18') ? '2.18' : '2.20' };
+    const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
 
-  test.for(cases)('$id', async (given) => {
-    const outcome = await evaluate(given).then(describeValue, (error) => error);
-    const source = given.template ?? given.when ?? given.body;
-    if (given.expect === 'fails') expect(outcome, source).toBeInstanceOf(InputError);
-    else expect(outcome, source).toEqual(given.expect);
-  });
-});
+    test.for(cases)('$id', async (given) => {
+      const outcome = await evaluate(given, settings).then(describeValue, (error) => error);
+      const source = given.template ?? given.when ?? given.body;
+      if (given.expect === 'fails') expect(outcome, source).toBeInstanceOf(InputError);
+      else expect(outcome, source).toEqual(given.expect);
+    });
+  },
+);
 
-async function evaluate({ topic, template, when, body, vars, files, env }) {
+async function evaluate({ topic, template, when, body, vars, files, env }, settings) {
   const folder =
     files || body || topic.startsWith('lookup') ? scratch({ ...files, 'templates/body.j2': body ?? '' }) : undefined;
-  const templar = templarWith(vars, { folder, env: { ...process.env, ...env } }).with({
+  const templar = templarWith(vars, { folder, settings, env: { ...process.env, ...env } }).with({
     inventory_hostname: 'localhost',
     playbook_dir: folder ?? '',
   });
@@ -34,7 +39,7 @@ async function evaluate({ topic, template, when, body, vars, files, env }) {
   if (when !== undefined) return templar.condition(authored(when));
   const value = await templar.render(authored(template));
   if (value === undefined) throw new InputError('set_fact has no argument left');
-  return value;
+  return asFact(value, templar.surroundings);
 }
 
 function describeValue(value) {

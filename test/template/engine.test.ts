@@ -46,7 +46,7 @@ describe('errors', () => {
     ['#jinja2: trim_blocks: False\n\n{{ 1 + }}', 'main.j2:3:8: Syntax error'],
     ['{% if false %}\n{% elif nope %}{% endif %}', "main.j2:2:9: 'nope' is undefined"],
     ["{% from 'lib.j2' import m %}{{ m() }}", "lib.j2:2:4: 'nope' is undefined"],
-    [Buffer.from([0xff, 0xfe, 0x61, 0]), 'must be utf-8 encoded'],
+    [Buffer.from([0xff, 0xfe, 0x61, 0]), 'main.j2 is not UTF-8 text: save it as UTF-8'],
   ])('in a file give its line and column: %j', async ([body, message]) => {
     const folder = scratch({ 'main.j2': body, 'lib.j2': '{% macro m() %}\n{{ nope }}{% endmacro %}' });
     expect(await failure(templarWith('', { folder }).renderFile(join(folder, 'main.j2')))).toContain(message);

@@ -1,6 +1,9 @@
 import { TextCache } from '../cache.ts';
+import { scanWarily, Unfinished } from './patience.ts';
 import { parseReplacement } from './replacement.ts';
-import { RegexError } from './scanner.ts';
+import { quickLength } from './risk.ts';
+import { type Found, type Scan, scan } from './scan.ts';
+import { RegexError, tooHard } from './scanner.ts';
 import { type Translation, translate } from './translate.ts';
 
 export { RegexError };
@@ -38,12 +41,14 @@ export function escapeRegex(text: string): string {
 /** Python's `re.Pattern`. Offsets count UTF-16 units, as JavaScript's strings do. */
 export class Pattern {
   private readonly anywhere: RegExp;
+  private readonly quickLength: number;
   private atStart: RegExp | undefined;
   private whole: RegExp | undefined;
   private advancing: RegExp | undefined;
 
   constructor(readonly translation: Translation) {
     this.anywhere = this.build(translation.source, 'g');
+    this.quickLength = quickLength(translation.source);
   }
 
   get groupCount(): number {
@@ -64,12 +69,11 @@ export class Pattern {
     return this.run(this.whole, text, 0);
   }
 
-  *finditer(text: string): Generator<Match> {
-    let found = this.search(text);
-    while (found) {
-      yield found;
-      found = found.end > found.start ? this.search(text, found.end) : this.afterEmpty(text, found.end);
-    }
+  finditer(text: string, limit = Infinity): Match[] {
+    const { source, prefersShort } = this.translation;
+    if (prefersShort) this.advancing ??= this.build(`(?=(?<rest>[^]*))(?:${source})(?!\\k<rest>)`, 'y');
+    const all = this.scan({ expression: this.anywhere, advancing: this.advancing, text, from: 0, limit });
+    return all.map((found) => new Match(found, this, this.anywhere, text));
   }
 
   /** Each match's text; with one group, that group's; with several, a list of them (Python's tuple). */
@@ -88,10 +92,10 @@ export class Pattern {
   subn(replacement: string | ((found: Match) => string), text: string, count = 0): [text: string, made: number] {
     const replace = typeof replacement === 'string' ? this.expander(replacement) : replacement;
     let [result, position, made] = ['', 0, 0];
-    for (const found of count < 0 ? [] : this.finditer(text)) {
+    for (const found of count < 0 ? [] : this.finditer(text, count || Infinity)) {
       result += text.slice(position, found.start) + replace(found);
       position = found.end;
-      if (++made === count) break;
+      made++;
     }
     return [result + text.slice(position), made];
   }
@@ -104,39 +108,32 @@ export class Pattern {
   /** The pieces between matches, with each match's groups among them. */
   split(text: string, limit = 0): (string | null)[] {
     const pieces: (string | null)[] = [];
-    let [position, made] = [0, 0];
-    for (const found of this.finditer(text)) {
+    let position = 0;
+    for (const found of this.finditer(text, limit > 0 ? limit : Infinity)) {
       pieces.push(text.slice(position, found.start), ...found.groups());
       position = found.end;
-      if (++made === limit) break;
     }
     return [...pieces, text.slice(position)];
   }
 
-  /** After an empty match Python tries the same place again, for one that is not empty. */
-  private afterEmpty(text: string, position: number): Match | undefined {
-    if (position >= text.length) return undefined;
-    if (this.translation.prefersShort) {
-      this.advancing ??= this.build(`(?=(?<rest>[^]*))(?:${this.translation.source})(?!\\k<rest>)`, 'y');
-      const longer = this.run(this.advancing, text, position);
-      if (longer) return longer;
+  scan(job: Scan): Found[] {
+    try {
+      return job.text.length - job.from > this.quickLength ? scanWarily(job) : scan(job);
+    } catch (error) {
+      throw error instanceof Unfinished ? error : tooHard(error);
     }
-    return this.search(text, position + (isPairAt(text, position) ? 2 : 1));
   }
 
   private run(expression: RegExp, text: string, from: number): Match | undefined {
-    expression.lastIndex = from;
-    const found = expression.exec(text);
-    // V8 can match an assertion between the two halves of one character.
-    if (found && isPairAt(text, found.index - 1)) return this.run(expression, text, found.index + 1);
-    return found ? new Match(found, this.translation, expression.source) : undefined;
+    const [found] = this.scan({ expression, text, from, limit: 1 });
+    return found && new Match(found, this, expression, text);
   }
 
   private build(source: string, flag: string): RegExp {
     try {
       return new RegExp(source, this.translation.flags + flag);
     } catch (error) {
-      throw new RegexError(`playshift cannot run this pattern: ${String(error).split(': ').at(-1)}`);
+      throw tooHard(error);
     }
   }
 }
@@ -145,18 +142,21 @@ export class Pattern {
 export class Match {
   readonly start: number;
   readonly end: number;
+  private readonly translation: Translation;
 
   constructor(
-    private readonly found: RegExpExecArray,
-    private readonly translation: Translation,
-    private readonly source: string,
+    private readonly found: Found,
+    private readonly pattern: Pattern,
+    private readonly expression: RegExp,
+    private readonly input: string,
   ) {
-    this.start = found.index;
-    this.end = found.index + found[0].length;
+    this.translation = pattern.translation;
+    this.start = found.start;
+    this.end = found.start + found.text.length;
   }
 
   get text(): string {
-    return this.found[0];
+    return this.found.text;
   }
 
   group(key: number | string = 0): string | null {
@@ -166,10 +166,10 @@ export class Match {
 
   /** Where a group starts and ends, or nothing if it took no part. Finding out means matching again. */
   span(key: number | string): [start: number, end: number] | undefined {
-    const indexed = new RegExp(this.source, `${this.translation.flags}dy`);
-    indexed.lastIndex = this.start;
     const number = this.numberOf(key);
-    return number === 0 ? [this.start, this.end] : indexed.exec(this.found.input)?.indices?.groups?.[`g${number}`];
+    if (number === 0) return [this.start, this.end];
+    const expression = new RegExp(this.expression.source, `${this.translation.flags}dy`);
+    return this.pattern.scan({ expression, text: this.input, from: this.start, limit: 1 })[0]?.spans?.[`g${number}`];
   }
 
   groups(): (string | null)[] {
@@ -194,8 +194,4 @@ export class Match {
 function expander(template: string, translation: Translation): (found: Match) => string {
   const parts = parseReplacement(template, translation);
   return (found) => parts.map((part) => (typeof part === 'string' ? part : (found.group(part) ?? ''))).join('');
-}
-
-function isPairAt(text: string, position: number): boolean {
-  return (text.codePointAt(position) ?? 0) > 0xffff;
 }

@@ -3,6 +3,11 @@ import { InputError } from '../errors.ts';
 /** Python's `re.error`, or a pattern that JavaScript's engine cannot express. */
 export class RegexError extends InputError {}
 
+/** For what JavaScript's engine throws when a pattern is too large for it, or needs too deep a stack. */
+export function tooHard(error: unknown): RegexError {
+  return new RegexError(`playshift cannot run this pattern: ${String(error).split(': ').at(-1)}`);
+}
+
 /** Reads a pattern or a replacement from left to right. */
 export class Scanner {
   position = 0;

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withTemporaryFolder } from '../../../modules/sdk/files/temporary.ts';
+import { decodeFile } from '../../../modules/sdk/files/text.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import { findFile } from '../../template/find-file.ts';
@@ -36,7 +37,7 @@ function withFiles(module: string): Action {
     if (module === 'k8s_cp' && args.get('state') !== 'from_pod') locate(args, 'local_path', context);
     const { readFile } = context.templar.surroundings;
     const kubeconfig = locate(args, 'kubeconfig', context);
-    if (kubeconfig && isVault(kubeconfig)) args.set('kubeconfig', readFile(kubeconfig).toString());
+    if (kubeconfig && isVault(kubeconfig)) args.set('kubeconfig', decodeFile(readFile(kubeconfig), kubeconfig));
     const encrypted = CERTIFICATES.flatMap((name) => {
       const path = locate(args, name, context);
       return path && isVault(path) ? [{ name, path }] : [];

@@ -1,4 +1,5 @@
 import { isUrl } from '../../../modules/kubernetes/task/definitions.ts';
+import { decodeFile } from '../../../modules/sdk/files/text.ts';
 import { describeError, InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../../modules/values/value.ts';
@@ -20,7 +21,7 @@ export async function withDefinitions(args: Dict, context: ActionContext, srcOnC
     for (const template of Array.isArray(given) ? given : [given]) documents.push(await render(template, context));
   } else if (source === 'src' && srcOnController && given && !isUrl(str(given))) {
     const path = findSource(context, 'files', str(given));
-    documents.push(parse(path, new TextDecoder().decode(context.templar.surroundings.readFile(path))));
+    documents.push(parse(path, decodeFile(context.templar.surroundings.readFile(path), path)));
   } else return;
   args.delete(source);
   args.set('resource_definition', documents);

@@ -4,6 +4,7 @@ import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import { variableNameProblem } from '../../playbook/variable-names.ts';
 import { authored } from '../../template/authored.ts';
+import { asFact } from '../../template/older/typing.ts';
 import type { Templar } from '../../template/templar.ts';
 import type { Action } from '../action.ts';
 import { defineAction } from './define.ts';
@@ -14,6 +15,7 @@ export const setFact: Action = async (args, { templar, task }) => {
   facts.delete('cacheable');
   if (facts.size === 0)
     throw new InputError('No key/value pairs provided, at least one is required for this action to succeed');
+  for (const [name, value] of facts) facts.set(name, asFact(value, templar.surroundings));
   return dictOf({ ansible_facts: facts, _ansible_facts_cacheable: cacheable });
 };
 

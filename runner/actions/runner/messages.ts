@@ -73,6 +73,7 @@ async function show(expression: string, { templar, task, warn }: ActionContext):
     return await templar.evaluate(expression, placeOfValue(task.args, 'var') ?? task.place);
   } catch (error) {
     if (!(error instanceof UndefinedError)) throw error;
+    if (templar.surroundings.settings.ansibleVersion === '2.18') return 'VARIABLE IS NOT DEFINED!';
     warn(`debug: ${error.message}`);
     return `<< error 1 - ${error.message} >>`;
   }

@@ -1,13 +1,16 @@
-import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeFile } from '../../../modules/sdk/files/text.ts';
 import { InputError } from '../../../modules/values/errors.ts';
+import { Turns } from '../../../modules/values/turns.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import type { TemplateText } from '../authored.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
+import { OlderTyping } from '../older/typing.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin } from '../registry.ts';
+import { requireExtension } from '../syntax/extensions.ts';
 import type { SyntaxOverrides } from '../syntax/options.ts';
 import { countFinal, type Form, type Locate, locateInFile, locateString } from '../syntax/parse.ts';
 import type { Templar } from '../templar.ts';
@@ -38,6 +41,8 @@ export class Evaluation implements PluginContext {
   readonly surroundings: TemplateSurroundings;
   /** Where `include`, `import` and `extends` look. */
   includePath: readonly string[];
+  older: OlderTyping | undefined;
+  readonly turns: Turns;
   private variables: Map<string, Value> | undefined;
   private files: Map<string, Loaded> | undefined;
   private mutates = false;
@@ -51,17 +56,22 @@ export class Evaluation implements PluginContext {
   ) {
     this.surroundings = templar.surroundings;
     this.includePath = parent?.includePath ?? [this.surroundings.baseDirectory];
+    this.older = this.surroundings.settings.ansibleVersion === '2.18' ? new OlderTyping(this.surroundings) : undefined;
+    this.turns = parent?.turns ?? new Turns(this.surroundings.signal, this.surroundings.timeout);
   }
 
   /** A template's value: resolved, though its members may not be. */
   run({ template, locate }: Loaded): Pending<Value> {
+    const older = template.isExpression ? undefined : this.older;
+    const plain = older && template.loneName !== undefined ? older.shortcut(template.loneName) : undefined;
+    if (plain !== undefined) return plain;
     const scope = new Scope({ evaluation: this, locate, syntax: template.syntax, seesVariables: true });
     const output = new Output();
     const waiting = this.surroundings.session.shared(waitingRuns);
     const render = (): Pending<Value> => {
       if (runsOnStack > MAX_VARIABLE_DEPTH || (waiting.get(template) ?? 0) >= MAX_RUNS_AT_ONCE)
         throw recursion(MAX_VARIABLE_DEPTH);
-      const result = after(runTemplate(template, scope, output), () => output.result(this.values));
+      const result = after(runTemplate(template, scope, output), () => output.result(this.values, older));
       return after(result, (value) => (typeof value === 'string' ? withFinalNewlines(value, template) : value));
     };
     runsOnStack++;
@@ -94,16 +104,18 @@ export class Evaluation implements PluginContext {
   }
 
   callFilter(name: string, input: Value, args: Value[], named: Named): Pending<Value> {
-    return applyPlugin('filter', name, input, args, named, this);
+    return after(this.turns.pause(), () => applyPlugin('filter', name, input, args, named, this));
   }
 
   callTest(name: string, input: Value, args: Value[], named: Named): Pending<boolean> {
-    return after(applyPlugin('test', name, input, args, named, this), isTruthy);
+    return after(this.turns.pause(), () => after(applyPlugin('test', name, input, args, named, this), isTruthy));
   }
 
   /** Finds the plugins that a template needs whichever way it goes. */
   prepare(template: Template, locate: Locate): Pending<void> {
     this.mutates ||= template.mutates;
+    for (const tag of template.extensionTags)
+      requireExtension(tag, this.surroundings.settings.jinja2Extensions, locate);
     if (template.required.length === 0) return;
     const found = each(template.required, ({ kind, name, offset }) =>
       located(locate, offset, () => requirePlugin(kind, name, this.surroundings)),
@@ -126,8 +138,10 @@ export class Evaluation implements PluginContext {
 
   loadFile(path: string, form: Form, syntax: SyntaxOverrides | undefined): Loaded {
     const bytes = this.surroundings.readFile(path);
-    if (!isUtf8(bytes)) throw new InputError(`Template source files must be utf-8 encoded, and ${path} is not.`);
-    const text = bytes.toString().replace(/^\ufeff(?=#jinja2:)/, '');
+    const decoded = decodeFile(bytes, path);
+    // As in Ansible, a byte-order mark is part of the text.
+    const text =
+      bytes.subarray(0, 3).toString() === '\ufeff' && !decoded.startsWith('#jinja2:') ? `\ufeff${decoded}` : decoded;
     const locate = locateInFile(path, text);
     return { template: compileTemplate(text, form, locate, syntax), locate };
   }
@@ -143,7 +157,10 @@ export class Evaluation implements PluginContext {
     this.step();
     if (this.depth >= MAX_CALL_DEPTH) throw recursion(MAX_CALL_DEPTH);
     this.depth++;
-    return ensuring(run, () => this.depth--);
+    return ensuring(
+      () => after(this.turns.pause(), run),
+      () => this.depth--,
+    );
   }
 
   private renderNested(text: TemplateText): Pending<Value> {
@@ -153,7 +170,8 @@ export class Evaluation implements PluginContext {
         throw new InputError('Recursive loop detected in template: it needs its own value.', locate(0));
     }
     const nested = new Evaluation(this.templar, this, text);
-    const result = nested.run({ template: compileTemplate(text.text, 'string', locate), locate });
+    const template = compileTemplate(text.text, 'string', locate);
+    const result = after(this.turns.pause(), () => nested.run({ template, locate }));
     return after(result, (value) => {
       if (typeof value === 'string') return nested.values.sealed(value);
       // Its copies of lists and dicts end with it, so its changes go into the value now.

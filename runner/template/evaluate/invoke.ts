@@ -1,5 +1,6 @@
 import { didYouMean } from '../../../modules/sdk/suggest.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
+import { TimedOut } from '../../../modules/values/turns.ts';
 import { typeName, type Value } from '../../../modules/values/value.ts';
 import { Callable } from '../objects/object.ts';
 import type { Filter, Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
@@ -34,7 +35,8 @@ export function applyPlugin(
   named: Named,
   context: PluginContext,
 ): Pending<Value> {
-  return after<Filter, Value>(requirePlugin(kind, name, context.surroundings), (plugin) => {
+  return after<Filter, Value>(requirePlugin(kind, name, context.surroundings), (found) => {
+    const plugin = (context.older && found.older) ?? found;
     const { lazy, takesUndefined } = plugin;
     const missing = takesUndefined ? undefined : input instanceof Undefined ? input : firstUndefined(args, named);
     if (missing) return missing;
@@ -49,7 +51,10 @@ export function applyPlugin(
         : after(context.values.force(input, takesUndefined), (forced) =>
             withForced(args, named, context.values, (args, named) => apply(forced, args, named), takesUndefined),
           );
-    return after(attempt(run, toUndefined), (result) => context.values.resolve(result));
+    return after(attempt(run, toUndefined), (result) => {
+      context.older?.made(name, result);
+      return context.values.resolve(result);
+    });
   });
 }
 
@@ -65,7 +70,7 @@ export function callValue(callee: Value, args: Value[], named: Named, context: P
 export function blame(kind: PluginKind, name: string, error: unknown, { surroundings }: PluginContext): never {
   const place = error instanceof InputError ? error.place : undefined;
   if (error instanceof UndefinedError || error instanceof RangeError || surroundings.signal.aborted) throw error;
-  if (messageOf(error).startsWith('Recursive loop')) throw error;
+  if (error instanceof TimedOut || messageOf(error).startsWith('Recursive loop')) throw error;
   throw new InputError(`The ${kind} plugin '${name}' failed: ${messageOf(error)}`, place);
 }
 

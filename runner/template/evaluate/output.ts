@@ -4,6 +4,7 @@ import { DeferredDict } from '../authored.ts';
 import { checkTextLength } from '../limits.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { Range } from '../objects/object.ts';
+import type { OlderTyping } from '../older/typing.ts';
 import { defined, OMIT, toUndefined } from '../undefined.ts';
 import type { LazyValues } from './lazy.ts';
 import { after, attempt, mapEach, type Pending } from './pending.ts';
@@ -23,8 +24,14 @@ export class Output {
   }
 
   /** None if nothing was printed, the value itself if one was, and else the text of them all. */
-  result(values: LazyValues): Pending<Value> {
-    if (this.parts.length < 2) return this.parts[0] ?? null;
+  result(values: LazyValues, older?: OlderTyping): Pending<Value> {
+    const isLone = this.parts.length < 2;
+    if (!older) return isLone ? (this.parts[0] ?? null) : this.text(values);
+    const lone = isLone ? older.lone(this.parts[0]) : undefined;
+    return lone === undefined ? after(this.text(values), (text) => older.read(text)) : lone;
+  }
+
+  private text(values: LazyValues): Pending<string> {
     const texts = mapEach(this.parts, (part) =>
       typeof part === 'string' ? part : after(printed(part, values), (text) => this.grow(text)),
     );
@@ -41,13 +48,14 @@ export class Output {
 /** The value of what a body prints. If it uses something undefined, that is its value. */
 export function capture(body: Execute, scope: Scope): Pending<Value> {
   const output = new Output();
-  return attempt(() => after(body(scope, output), () => output.result(scope.frame.evaluation.values)), toUndefined);
+  const { values, older } = scope.frame.evaluation;
+  return attempt(() => after(body(scope, output), () => output.result(values, older)), toUndefined);
 }
 
 /** A resolved value as it appears in a text. */
 export function printed(value: Value, values: LazyValues): Pending<string> {
   if (value === OMIT || value === null) return '';
-  if (value instanceof Bytes) return value.buffer.toString();
+  if (value instanceof Bytes) return str(value.serialize());
   if (value instanceof Range || (value instanceof PythonObject && !(value instanceof DeferredDict))) return str(value);
   return after(values.finalize(value), str);
 }

@@ -4,7 +4,7 @@ import { TemplateSyntaxError } from '../syntax/error.ts';
 import type { MacroDefinition, Statement, StatementKinds } from '../syntax/tree.ts';
 import { extend, importNames, include, renderBlock } from './composition.ts';
 import { type CompileOptions, compileCall, compileExpression, compilePlugin, compileTest } from './expressions.ts';
-import { compileFor } from './for.ts';
+import { compileFor, JUMPS } from './for.ts';
 import { shallowCopy } from './lazy.ts';
 import { located } from './located.ts';
 import { capture } from './output.ts';
@@ -15,6 +15,9 @@ import { isContainer } from './settled.ts';
 export interface StatementOptions extends CompileOptions {
   /** Collects the template's blocks. */
   readonly blocks: Map<string, Omit<Block, 'frame'>>;
+  /** The template may use `break` or `continue`. */
+  readonly jumps: boolean;
+  readonly inLoop: boolean;
 }
 
 type Compilers = { [Kind in keyof StatementKinds]: (node: Statement<Kind>, options: StatementOptions) => Execute };
@@ -59,8 +62,17 @@ const COMPILERS: Compilers = {
       },
       compileStatements(otherwise, options),
     ),
-  for: (node, options) =>
-    compileFor(node, compileStatements(node.body, options), compileStatements(node.otherwise, options), options),
+  for(node, options) {
+    const body = compileStatements(node.body, { ...options, inLoop: true });
+    return compileFor(node, body, compileStatements(node.otherwise, options), options);
+  },
+  do: ({ value }, options) => compileExpression(value, options),
+  jump({ to, offset }, { inLoop }) {
+    if (!inLoop) throw new TemplateSyntaxError(`'${to}' outside loop`, offset);
+    return () => {
+      throw JUMPS[to];
+    };
+  },
   set({ target, value }, options) {
     const evaluate = compileExpression(value, options);
     return (scope) => after(evaluate(scope), (result) => scope.assign(target, result));
@@ -109,7 +121,7 @@ const COMPILERS: Compilers = {
     return (scope, output) => after(evaluate(scope), (name) => extend(name, scope, output));
   },
   block({ name, scoped, required, body, offset }, options) {
-    const execute = compileStatements(body, options);
+    const execute = compileStatements(body, { ...options, inLoop: false });
     if (options.blocks.has(name)) throw new TemplateSyntaxError(`block '${name}' defined twice`, offset);
     options.blocks.set(name, { execute, required });
     return (scope, output) => output.muted || renderBlock(name, scoped ? scope : (scope.frame.root ?? scope), output);
@@ -117,7 +129,7 @@ const COMPILERS: Compilers = {
 };
 
 function compileMacro(macro: MacroDefinition, options: StatementOptions): (scope: Scope) => Value {
-  const body = compileStatements(macro.body, options);
+  const body = compileStatements(macro.body, { ...options, inLoop: false });
   const fallbacks = macro.parameters.map(({ fallback }) => fallback && compileExpression(fallback, options));
   return (scope) => defineMacro(macro, fallbacks, body, scope);
 }

@@ -4,7 +4,7 @@ import { MUTATING_METHODS } from '../methods/attributes.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import { DEFAULT_SYNTAX, type SyntaxOverrides } from '../syntax/options.ts';
 import { type Form, type Locate, parse } from '../syntax/parse.ts';
-import type { Reference } from '../syntax/tree.ts';
+import type { ExtensionTag, Reference } from '../syntax/tree.ts';
 import { withPlace } from './located.ts';
 import type { Execute } from './scope.ts';
 import { compileStatements, type StatementOptions } from './statements.ts';
@@ -15,6 +15,11 @@ export interface Template {
   readonly blocks: StatementOptions['blocks'];
   readonly syntax: SyntaxOverrides | undefined;
   readonly mutates: boolean;
+  readonly isExpression: boolean;
+  /** The variable's name, if the text is nothing but `{{ name }}`. */
+  readonly loneName: string | undefined;
+  /** The tags that it uses of Jinja's extensions. */
+  readonly extensionTags: readonly ExtensionTag[];
   readonly finalNewlines: number;
   /** The plugins that must exist before it runs, until they have been found among our own. */
   required: readonly Reference[];
@@ -35,18 +40,28 @@ export function compileTemplate(text: string, form: Form, locate: Locate, overri
 }
 
 function compile(text: string, form: Form, locate: Locate, overrides: SyntaxOverrides | undefined): Template {
-  const { statements, syntax, references, attributes, finalNewlines } = parse(text, form, locate, overrides);
+  const { statements, syntax, references, attributes, extensionTags, finalNewlines } = parse(
+    text,
+    form,
+    locate,
+    overrides,
+  );
   const mutates = [...attributes].some((name) => MUTATING_METHODS.has(name));
   const options: StatementOptions = {
     embedded: form === 'condition' ? 'everywhere' : undefined,
     mutates,
     blocks: new Map(),
+    jumps: extensionTags.length > 0,
+    inLoop: false,
   };
   return {
     execute: compileStatements(statements, options),
     blocks: options.blocks,
     syntax: syntax === DEFAULT_SYNTAX ? undefined : syntax,
     mutates,
+    isExpression: form === 'expression' || form === 'condition',
+    loneName: form === 'string' ? /^\{\{\s*(\w+)\s*\}\}\n?$/.exec(text)?.[1] : undefined,
+    extensionTags,
     finalNewlines,
     required: references.filter(({ conditional }) => !conditional),
   };

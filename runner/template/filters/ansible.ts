@@ -3,7 +3,7 @@ import { split } from '../methods/string-operations.ts';
 import { integer } from '../operators/sequence.ts';
 import { withSignature } from '../signature.ts';
 import { versionSort } from '../tests/versions.ts';
-import { type Filters, inCollection, onDemand, passingUndefined, textOf } from './arguments.ts';
+import { type Filters, inCollection, matching, onDemand, passingUndefined, textOf } from './arguments.ts';
 import { comment } from './comment.ts';
 import { dictFilters } from './dicts.ts';
 import { encodingFilters } from './encodings.ts';
@@ -36,7 +36,7 @@ export const filters: Filters = {
   ...formatFilters,
   ...logicFilters,
   ...pathFilters,
-  ...patternFilters,
+  ...matching(patternFilters),
   ...urlFilters,
   ...numberFilters,
   ...timeFilters,

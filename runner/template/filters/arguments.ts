@@ -1,6 +1,7 @@
 import { codecFor } from '../../../modules/sdk/files/encoding.ts';
 import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
+import { patiently } from '../../../modules/values/regex/patience.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import { Bytes } from '../objects/bytes.ts';
@@ -98,4 +99,13 @@ export function onDemand<Result>(load: () => Promise<Filter<Result>>): Filter<Re
 /** The same plugins under the full names that a collection gives them. */
 export function inCollection<Plugin>(collection: string, table: Record<string, Plugin>): Record<string, Plugin> {
   return Object.fromEntries(Object.entries(table).map(([name, plugin]) => [`${collection}.${name}`, plugin]));
+}
+
+/** For filters or tests that match a user's pattern, which may backtrack for long. */
+export function matching<Result>(table: Readonly<Record<string, Filter<Result>>>): Record<string, Filter<Result>> {
+  const wrap =
+    (plugin: Filter<Result>): Filter<Result> =>
+    (input, args, named, context) =>
+      patiently<Result>(context.turns, () => plugin(input, args, named, context));
+  return Object.fromEntries(Object.entries(table).map(([name, plugin]) => [name, wrap(plugin)]));
 }

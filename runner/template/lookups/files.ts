@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { expandGlob } from '../../../modules/sdk/files/glob.ts';
 import { statusOf } from '../../../modules/sdk/files/status.ts';
+import { decodeFile } from '../../../modules/sdk/files/text.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { decodeText, textOf } from '../filters/arguments.ts';
 import { splitPath } from '../filters/paths.ts';
 import { findFile, requireFile } from '../find-file.ts';
+import { strip } from '../methods/string-operations.ts';
 import type { TemplateSurroundings } from '../plugins.ts';
 import { flagOption, type Lookups, readOptions } from './options.ts';
 
@@ -14,8 +16,8 @@ export const fileLookups: Lookups = {
     const { lstrip, rstrip } = readOptions({ lstrip: false, rstrip: true }, named);
     return terms.map((term) => {
       const text = readText(surroundings, term);
-      const started = flagOption(lstrip) ? text.trimStart() : text;
-      return flagOption(rstrip) ? started.trimEnd() : started;
+      const started = flagOption(lstrip) ? strip(text, null, 'left') : text;
+      return flagOption(rstrip) ? strip(started, null, 'right') : started;
     });
   },
   unvault: (terms, _named, { surroundings }) => terms.map((term) => readText(surroundings, term)),
@@ -33,11 +35,13 @@ export const fileLookups: Lookups = {
     }),
 };
 
-/** The text of a file from the `files` search path, decrypted if it is a vault. */
+/** The text of a file from the `files` search path, decrypted if it is a vault. Without an encoding, any bytes pass. */
 export function readText(surroundings: TemplateSurroundings, name: Value, encoding?: string): string {
   const written = textOf(name, "a file's name");
   try {
-    return decodeText(surroundings.readFile(requireFile(surroundings, 'files', written)), encoding);
+    const path = requireFile(surroundings, 'files', written);
+    const bytes = surroundings.readFile(path);
+    return /^utf[-_]?8$/i.test(encoding ?? '') ? decodeFile(bytes, path) : decodeText(bytes, encoding);
   } catch (error) {
     throw new InputError(`Unable to access the file '${written}': ${messageOf(error)}`);
   }

@@ -1,17 +1,19 @@
-import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { errorCode, statusOf } from '../../../modules/sdk/files/status.ts';
 import { randomName } from '../../../modules/sdk/files/temporary.ts';
+import { readText } from '../../../modules/sdk/files/text.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
+import { secretsOf } from '../../vault/secrets.ts';
 import { bytesOf, textOf } from '../filters/arguments.ts';
 import { hashPassword, randomSalt, schemeNamed } from '../filters/passwords/schemes.ts';
 import { expandUser } from '../filters/paths.ts';
 import { Random } from '../filters/twister.ts';
 import { parseKeyValues } from '../key-value.ts';
 import { checkItemCount } from '../limits.ts';
-import type { Lookup, Named, TemplateSurroundings } from '../plugins.ts';
+import type { Lookup, Named, PluginContext } from '../plugins.ts';
 import { integerOption, readOptions } from './options.ts';
 
 type Options = Record<keyof typeof OPTIONS, Value>;
@@ -39,10 +41,13 @@ const CHARACTER_SETS = new Map([
   ['printable', DIGITS + LOWER + LOWER.toUpperCase() + PUNCTUATION + WHITESPACE],
 ]);
 
-export const password: Lookup = (terms, named, { surroundings }) =>
-  Promise.all(terms.map((term) => passwordFor(textOf(term, 'a term'), named, surroundings)));
+const SHORTEST_UNKEPT = 12;
 
-async function passwordFor(term: string, named: Named, { baseDirectory, env }: TemplateSurroundings): Promise<string> {
+export const password: Lookup = (terms, named, context) =>
+  Promise.all(terms.map((term) => passwordFor(textOf(term, 'a term'), named, context)));
+
+async function passwordFor(term: string, named: Named, { surroundings, turns }: PluginContext): Promise<string> {
+  const { baseDirectory, env, session } = surroundings;
   const [first = '', ...words] = term.split(' ');
   const { pairs, rest } = parseKeyValues(words.join(' '));
   const name = rest ? `${first} ${rest.trim()}` : first;
@@ -50,7 +55,11 @@ async function passwordFor(term: string, named: Named, { baseDirectory, env }: T
   const options = readOptions(OPTIONS, named, pairs);
   const path = resolve(baseDirectory, expandUser(name, env));
   const { plain, salt, ident } = path === '/dev/null' ? complete(generate(options), options) : keptAt(path, options);
-  return options.encrypt === null ? plain : hashPassword(schemeNamed(options.encrypt), bytesOf(plain), { salt, ident });
+  // A short one that is kept nowhere is how playbooks make a random name.
+  if (path !== '/dev/null' || plain.length >= SHORTEST_UNKEPT) secretsOf(session).add(plain);
+  return options.encrypt === null
+    ? plain
+    : hashPassword(schemeNamed(options.encrypt), bytesOf(plain), { salt, ident }, turns);
 }
 
 function generate({ chars, length, seed }: Options): Stored {
@@ -81,7 +90,7 @@ function complete(stored: Stored, { encrypt, ident }: Options): Stored {
 }
 
 function keptAt(path: string, options: Options): Stored {
-  const before = statusOf(path) && readFileSync(path, 'utf8').trimEnd();
+  const before = statusOf(path) && readText(path).trimEnd();
   const stored = complete(before === undefined ? generate(options) : parseStored(before), options);
   const { plain, salt, ident } = stored;
   const text = plain + (salt ? ` salt=${salt}${ident ? ` ident=${ident}` : ''}` : '');

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { compileRegex, type Pattern } from '../../../modules/values/regex/index.ts';
+import { patiently } from '../../../modules/values/regex/patience.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { dictFrom, takingUndefined, textOf } from '../filters/arguments.ts';
@@ -35,9 +36,11 @@ export const variableLookups: Lookups = {
     const pattern = flatten(terms, Infinity, false).map(str).join(',');
     return matchHosts(pattern, members, (name) => (LOCAL_NAMES.includes(name) ? [name] : []));
   },
-  varnames: (terms, _named, { surroundings: { variables } }) => {
+  varnames: (terms, _named, { surroundings: { variables }, turns }) => {
     const names = [...variables.names()];
-    return terms.map(namePattern).flatMap((pattern) => names.filter((name) => pattern.search(name)));
+    return patiently(turns, () =>
+      terms.map(namePattern).flatMap((pattern) => names.filter((name) => pattern.search(name))),
+    );
   },
 };
 

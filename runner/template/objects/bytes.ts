@@ -1,3 +1,4 @@
+import { codecFor } from '../../../modules/sdk/files/encoding.ts';
 import { PythonObject, type Value } from '../../../modules/values/value.ts';
 
 const ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -18,7 +19,7 @@ export class Bytes extends PythonObject {
   }
 
   override serialize(): Value {
-    return this.buffer.toString();
+    return codecFor('utf-8').decode(this.buffer);
   }
 
   override isTruthy(): boolean {

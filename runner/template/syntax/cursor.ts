@@ -1,7 +1,7 @@
 import { MAX_SYNTAX_DEPTH } from '../limits.ts';
 import { TemplateSyntaxError } from './error.ts';
 import type { Token } from './lexer.ts';
-import type { Reference } from './tree.ts';
+import type { ExtensionTag, Reference } from './tree.ts';
 
 const END: Token = { kind: 'end', text: '', offset: 0 };
 const DESCRIPTIONS: Readonly<Record<string, string>> = {
@@ -18,6 +18,7 @@ export class Cursor {
   readonly names: string[] = [];
   /** Every name after a dot. */
   readonly attributes = new Set<string>();
+  readonly extensionTags: ExtensionTag[] = [];
   token: Token;
   private index = 0;
   private depth = 0;

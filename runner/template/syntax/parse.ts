@@ -6,7 +6,7 @@ import { parseExpression } from './expressions.ts';
 import { lexExpression, lexTemplate } from './lexer.ts';
 import { DEFAULT_SYNTAX, readSyntax, type Syntax, type SyntaxOverrides } from './options.ts';
 import { parseStatements } from './statements.ts';
-import type { Reference, Statement } from './tree.ts';
+import type { ExtensionTag, Reference, Statement } from './tree.ts';
 
 /**
  * How a text is read. In a playbook's `string`, a backslash between quotes inside `{{ }}` is itself.
@@ -22,6 +22,7 @@ export interface Parsed {
   readonly syntax: Syntax;
   readonly references: readonly Reference[];
   readonly attributes: ReadonlySet<string>;
+  readonly extensionTags: readonly ExtensionTag[];
   /** How many newlines end the text. A rendered text ends with at least as many. */
   readonly finalNewlines: number;
 }
@@ -80,6 +81,7 @@ function parseTemplate(given: string, form: Form, overrides: SyntaxOverrides | u
       syntax,
       references: [],
       attributes: new Set(),
+      extensionTags: [],
       finalNewlines: 0,
     };
   }
@@ -90,6 +92,7 @@ function parseTemplate(given: string, form: Form, overrides: SyntaxOverrides | u
     syntax,
     references: cursor.references,
     attributes: cursor.attributes,
+    extensionTags: cursor.extensionTags,
     finalNewlines,
   };
 }
@@ -103,6 +106,7 @@ function parseBare(text: string): Parsed {
     syntax: DEFAULT_SYNTAX,
     references: cursor.references,
     attributes: cursor.attributes,
+    extensionTags: cursor.extensionTags,
     finalNewlines: 0,
   };
 }

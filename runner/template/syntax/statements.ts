@@ -1,6 +1,6 @@
 import type { Cursor } from './cursor.ts';
 import { CONSTANTS, parseExpression, parseFilter, parseOr, parseTuple } from './expressions.ts';
-import type { Expression, MacroDefinition, PluginCall, Statement, Target } from './tree.ts';
+import type { Expression, ExtensionTag, MacroDefinition, PluginCall, Statement, Target } from './tree.ts';
 
 type TagParser = (cursor: Cursor, offset: number) => Statement;
 
@@ -39,7 +39,17 @@ const TAGS: ReadonlyMap<string, TagParser> = new Map<string, TagParser>([
   ['extends', (cursor, offset) => ({ kind: 'extends', template: parseExpression(cursor), offset })],
   ['block', parseBlock],
   ['print', parsePrint],
+  ['do', extensionTag('do')],
+  ['break', extensionTag('break')],
+  ['continue', extensionTag('continue')],
 ]);
+
+function extensionTag(name: ExtensionTag['name']): TagParser {
+  return (cursor, offset) => {
+    cursor.extensionTags.push({ name, offset });
+    return name === 'do' ? { kind: 'do', value: parseTuple(cursor), offset } : { kind: 'jump', to: name, offset };
+  };
+}
 
 function parseIf(cursor: Cursor, offset: number): Statement {
   const references = cursor.references.length;

@@ -66,6 +66,8 @@ export interface StatementKinds {
     body: Statement[];
     otherwise: Statement[];
   };
+  do: { value: Expression };
+  jump: { to: 'break' | 'continue' };
   set: { target: Target; value: Expression };
   /** A block `set`, or without a target a `filter` block. */
   capture: { target: Target | undefined; filters: PluginCall[]; body: Statement[] };
@@ -83,6 +85,11 @@ export interface StatementKinds {
 export type Statement<Kind extends keyof StatementKinds = keyof StatementKinds> = {
   [Each in Kind]: { kind: Each; offset: number } & StatementKinds[Each];
 }[Kind];
+
+export interface ExtensionTag {
+  readonly name: 'do' | 'break' | 'continue';
+  readonly offset: number;
+}
 
 /** A filter, test or lookup that a template names. */
 export interface Reference {

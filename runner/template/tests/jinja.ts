@@ -61,7 +61,8 @@ export const tests: Readonly<Record<string, Test>> = {
 };
 
 function kind(test: (value: Value) => boolean): Test {
-  return lazily(withSignature({}, test));
+  const plugin = (): Test => lazily(withSignature({}, test));
+  return Object.assign(plugin(), { older: takingUndefined(plugin()) });
 }
 
 function comparing(operator: CompareOperator): Test {

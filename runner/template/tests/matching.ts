@@ -1,6 +1,6 @@
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
-import { choose } from '../filters/arguments.ts';
+import { choose, matching } from '../filters/arguments.ts';
 import { attempt } from '../filters/paths.ts';
 import { patternOf } from '../filters/patterns.ts';
 import { splitUrl } from '../filters/urls.ts';
@@ -13,11 +13,13 @@ const PATTERN = { pattern: '', ignorecase: false, multiline: false };
 const MATCH_TYPES = { search: 'search', match: 'match', fullmatch: 'fullmatch' } as const;
 
 export const textTests: Readonly<Record<string, Test>> = {
-  match: withSignature(PATTERN, (input, options) => matches(input, options, 'match')),
-  search: withSignature(PATTERN, (input, options) => matches(input, options, 'search')),
-  regex: withSignature({ ...PATTERN, match_type: 'search' }, (input, options) =>
-    matches(input, options, options.match_type),
-  ),
+  ...matching({
+    match: withSignature(PATTERN, (input, options) => matches(input, options, 'match')),
+    search: withSignature(PATTERN, (input, options) => matches(input, options, 'search')),
+    regex: withSignature({ ...PATTERN, match_type: 'search' }, (input, options) =>
+      matches(input, options, options.match_type),
+    ),
+  }),
   uri: withSignature({ schemes: null }, (input, { schemes }) => uriParts(input, schemes) !== undefined),
   vault_encrypted: withSignature({}, (input, _none, { values }) => values.sealed(input) instanceof VaultText),
   urn: withSignature({}, (input) => uriParts(input, ['urn']) !== undefined),

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { Turns } from '../../../../modules/values/turns.ts';
 
 export const CRYPT_ALPHABET = './0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 
@@ -14,36 +15,51 @@ const BYTE_ORDERS = {
 type Algorithm = keyof typeof BYTE_ORDERS;
 
 /** The `$1$` format of crypt(3). */
-export function md5Crypt(password: Buffer, saltText: string): string {
+export async function md5Crypt(password: Buffer, saltText: string, turns: Turns): Promise<string> {
   const salt = Buffer.from(saltText);
   const filler = Buffer.alloc(password.length, digest('md5', [password, salt, password]));
   const bits = lengthBits(password).map((bit) => (bit ? Buffer.alloc(1) : password.subarray(0, 1)));
   const start = digest('md5', [password, Buffer.from('$1$'), salt, filler, ...bits]);
-  return `$1$${saltText}$${stretch('md5', start, password, salt, 1000)}`;
+  return `$1$${saltText}$${await stretch('md5', start, password, salt, 1000, turns)}`;
 }
 
 /** The `$5$` and `$6$` formats of crypt(3). */
-export function shaCrypt(algorithm: 'sha256' | 'sha512', password: Buffer, saltText: string, rounds: number): string {
+export async function shaCrypt(
+  algorithm: 'sha256' | 'sha512',
+  password: Buffer,
+  saltText: string,
+  rounds: number,
+  turns: Turns,
+): Promise<string> {
   const salt = Buffer.from(saltText);
   const alternate = digest(algorithm, [password, salt, password]);
   const bits = lengthBits(password).map((bit) => (bit ? alternate : password));
   const start = digest(algorithm, [password, salt, Buffer.alloc(password.length, alternate), ...bits]);
   const disguise = (part: Buffer, times: number): Buffer =>
     Buffer.alloc(part.length, digest(algorithm, new Array(times).fill(part)));
-  const text = stretch(
+  const text = await stretch(
     algorithm,
     start,
     disguise(password, password.length),
     disguise(salt, 16 + start.readUInt8()),
     rounds,
+    turns,
   );
   const stated = rounds === UNSTATED_ROUNDS ? '' : `rounds=${rounds}$`;
   return `$${algorithm === 'sha256' ? 5 : 6}$${stated}${saltText}$${text}`;
 }
 
-function stretch(algorithm: Algorithm, start: Buffer, password: Buffer, salt: Buffer, rounds: number): string {
+async function stretch(
+  algorithm: Algorithm,
+  start: Buffer,
+  password: Buffer,
+  salt: Buffer,
+  rounds: number,
+  turns: Turns,
+): Promise<string> {
   let state = start;
   for (let round = 0; round < rounds; round++) {
+    if (round % 100 === 0) await turns.pause();
     const [first, last] = round % 2 ? [password, state] : [state, password];
     state = digest(algorithm, [first, round % 3 ? salt : NOTHING, round % 7 ? password : NOTHING, last]);
   }

@@ -1,5 +1,6 @@
 import { InputError } from '../../../../modules/values/errors.ts';
 import { str } from '../../../../modules/values/text.ts';
+import type { Turns } from '../../../../modules/values/turns.ts';
 import { isTruthy, type Value } from '../../../../modules/values/value.ts';
 import type { Filter } from '../../plugins.ts';
 import { withSignature } from '../../signature.ts';
@@ -12,7 +13,7 @@ export interface Scheme {
   /** Absent where the count is fixed. */
   readonly rounds?: { readonly least: number; readonly usual: number; readonly most: number };
   readonly ident?: string;
-  hash(password: Buffer, salt: string, rounds: number, ident: string): string | Promise<string>;
+  hash(password: Buffer, settings: { salt: string; rounds: number; ident: string }, turns: Turns): Promise<string>;
 }
 
 export interface HashSettings {
@@ -23,7 +24,7 @@ export interface HashSettings {
 
 const MAX_PASSWORD_BYTES = 4096;
 
-const md5: Scheme = { saltLength: 8, hash: md5Crypt };
+const md5: Scheme = { saltLength: 8, hash: (password, { salt }, turns) => md5Crypt(password, salt, turns) };
 const sha256 = shaScheme('sha256', 535_000);
 const sha512 = shaScheme('sha512', 656_000);
 const bcrypt: Scheme = { saltLength: 22, rounds: { least: 4, usual: 12, most: 20 }, ident: '2b', hash: bcryptHash };
@@ -42,14 +43,19 @@ const SCHEMES = new Map(
 
 export const passwordHash: Filter = withSignature(
   { hashtype: 'sha512', salt: null, salt_size: null, rounds: null, ident: null },
-  (input, { hashtype, salt, salt_size, rounds, ident }) => {
+  (input, { hashtype, salt, salt_size, rounds, ident }, { turns }) => {
     const scheme = schemeNamed(hashtype);
     const saltSize = salt_size === null ? undefined : numberFrom(salt_size, 'salt_size must be an integer');
-    return hashPassword(scheme, bytesOf(textOf(input, 'the password')), {
-      salt: isTruthy(salt) ? str(salt) : randomSalt(scheme, saltSize),
-      rounds: optionalInteger(rounds),
-      ident: ident === null ? undefined : str(ident),
-    });
+    return hashPassword(
+      scheme,
+      bytesOf(textOf(input, 'the password')),
+      {
+        salt: isTruthy(salt) ? str(salt) : randomSalt(scheme, saltSize),
+        rounds: optionalInteger(rounds),
+        ident: ident === null ? undefined : str(ident),
+      },
+      turns,
+    );
   },
 );
 
@@ -66,7 +72,7 @@ export function randomSalt({ saltLength }: Scheme, length = saltLength): string 
   return new Random(null).text(CRYPT_ALPHABET, length);
 }
 
-export function hashPassword(scheme: Scheme, password: Buffer, settings: HashSettings): string | Promise<string> {
+export function hashPassword(scheme: Scheme, password: Buffer, settings: HashSettings, turns: Turns): Promise<string> {
   const { least = 0, usual = 0, most = 0 } = scheme.rounds ?? {};
   const { salt = randomSalt(scheme), ident = scheme.ident ?? '' } = settings;
   const rounds = settings.rounds || usual;
@@ -76,22 +82,29 @@ export function hashPassword(scheme: Scheme, password: Buffer, settings: HashSet
   if (rounds < least || rounds > most) {
     throw refusal(scheme.rounds ? `rounds must be from ${least} to ${most}` : 'this algorithm takes no rounds');
   }
-  return scheme.hash(password, salt, rounds, ident);
+  return scheme.hash(password, { salt, rounds, ident }, turns);
 }
 
 function shaScheme(algorithm: 'sha256' | 'sha512', usual: number): Scheme {
   return {
     saltLength: 16,
     rounds: { least: 1000, usual, most: 10_000_000 },
-    hash: (password, salt, rounds) => shaCrypt(algorithm, password, salt, rounds),
+    hash: (password, { salt, rounds }, turns) => shaCrypt(algorithm, password, salt, rounds, turns),
   };
 }
 
-async function bcryptHash(password: Buffer, salt: string, rounds: number, ident: string): Promise<string> {
+async function bcryptHash(...[password, { salt, rounds, ident }, turns]: Parameters<Scheme['hash']>): Promise<string> {
   if (salt.length !== bcrypt.saltLength) throw refusal(`a bcrypt salt must have ${bcrypt.saltLength} characters`);
   if (!/^2[aby]?$/.test(ident)) throw refusal('ident must be 2, 2a, 2b or 2y');
   const { hash } = await import('bcryptjs');
-  return hash(password.toString(), `$${ident}$${String(rounds).padStart(2, '0')}$${salt}`);
+  const { signal } = turns;
+  const setting = `$${ident}$${String(rounds).padStart(2, '0')}$${salt}`;
+  signal.throwIfAborted();
+  // The library takes turns of its own, but cannot be stopped: it is only left behind.
+  return new Promise((resolve, reject) => {
+    const watch = process.getBuiltinModule('node:events').addAbortListener(signal, () => reject(signal.reason));
+    hash(password.toString(), setting).then(resolve, reject).finally(watch[Symbol.dispose]);
+  });
 }
 
 function refusal(cause: string): InputError {
