@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { messageOf } from '../../modules/values/errors.ts';
@@ -12,12 +12,14 @@ export async function runChild(
   args: string[],
   env: Environment,
   signal: AbortSignal,
+  relayTo: (child: ChildProcess) => (signal: NodeJS.Signals) => void = (child) => child.kill.bind(child),
 ): Promise<number> {
   const child = spawn(program, args, { stdio: 'inherit', env });
+  const relay = relayTo(child);
   signal.addEventListener('abort', () => {
     const received = signal.reason instanceof Interruption ? signal.reason.signal : 'SIGTERM';
     // A terminal has already sent its Ctrl-C to the command.
-    if (received !== 'SIGINT' || !process.stdin.isTTY) child.kill(received);
+    if (received !== 'SIGINT' || !process.stdin.isTTY) relay(received);
   });
   try {
     await once(child, 'exit');

@@ -8,6 +8,7 @@ import { parseValue } from '../../modules/values/json-parse.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict, type Value } from '../../modules/values/value.ts';
 import type { Named, PluginContext } from '../template/plugins.ts';
+import { maskingEdits } from './masking.ts';
 import { loadPlugins } from './plugins.ts';
 
 type Lifetime = Pick<ModuleCall, 'session' | 'signal'>;
@@ -19,16 +20,21 @@ interface Call extends Lifetime, Pick<ModuleCall, 'name' | 'env' | 'cwd'> {
   readonly named: Dict;
 }
 
-/** Runs a module, filter or lookup. The answer is a line of JSON with `warnings`, and `value` or `error`. */
+/** Serves one request. The answer is a line of JSON with `warnings`, and `value` or `error`. */
 export async function answerCall(line: string, lifetime: Lifetime): Promise<string> {
   const warnings: string[] = [];
   try {
     const call = { ...parseCall(line), ...lifetime };
-    const value = await (call.kind === 'module' ? callModule(call) : callPlugin(call, (text) => warnings.push(text)));
+    const value = await answer(call, (text) => warnings.push(text));
     return dumpJson(toDict({ value, warnings }));
   } catch (error) {
     return dumpJson(toDict({ error: describeError(error), warnings }));
   }
+}
+
+function answer(call: Call, warn: (message: string) => void): Value | Promise<Value> {
+  if (call.kind === 'mask') return maskingEdits(call.named);
+  return call.kind === 'module' ? callModule(call) : callPlugin(call, warn);
 }
 
 async function callModule({ name, named, env, cwd, session, signal }: Call): Promise<Value> {

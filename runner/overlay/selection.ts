@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, relative } from 'node:path';
 import { OVERLAY } from '../installation.ts';
 import { readSettings, type Surroundings } from '../settings/settings.ts';
-import { PLUGIN_FOLDER } from './layout.ts';
+import { PLUGIN_FILE, PLUGIN_FOLDER } from './layout.ts';
 
 /** The variables that make Ansible load the overlay. They override ansible.cfg, so they repeat its paths. */
 export function overlayVariables(surroundings: Surroundings): Record<string, string> {
@@ -28,6 +29,9 @@ export function overlayConfiguration(overlay: string, surroundings: Surroundings
 
 function pluginPaths(overlay: string, surroundings: Surroundings): [key: string, paths: string[]][] {
   if (overlay.includes(delimiter)) throw new Error(`Ansible cannot load plugins from ${overlay}: its path has a colon`);
+  // Ansible passes over a folder that is not there. Once the plugin is loaded, it looks for the other files.
+  const plugin = join(OVERLAY, PLUGIN_FILE);
+  if (!existsSync(plugin)) throw new Error(`${plugin} is missing, so nothing was run. Install playshift again.`);
   const { becomePlugins, varsPlugins } = readSettings(surroundings);
   const withOurs = (paths: readonly string[]): string[] => [...new Set([join(overlay, PLUGIN_FOLDER), ...paths])];
   return [

@@ -1,9 +1,9 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { SHARED } from '../../runner/api/bundling.ts';
-import { COLLECTION_FOLDER, isShipped, PLUGIN_FOLDER } from '../../runner/overlay/layout.ts';
+import { COLLECTION_FOLDER, isShipped, LISTING_FILE, PLUGIN_FOLDER } from '../../runner/overlay/layout.ts';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
@@ -16,8 +16,9 @@ export async function buildOverlay(modules: readonly ModuleSource[]): Promise<vo
     generate(),
     build({
       ...SHARED,
-      entryPoints: ['runner/overlay/resident.ts'],
-      outfile: `${PLUGINS}/plugin_utils/resident.cjs`,
+      entryPoints: ['runner/overlay/resident.ts', 'runner/overlay/loader.ts'],
+      outdir: `${PLUGINS}/plugin_utils`,
+      outExtension: { '.js': '.cjs' },
       format: 'cjs',
     }),
   ]);
@@ -27,6 +28,10 @@ export async function buildOverlay(modules: readonly ModuleSource[]): Promise<vo
   for (const { name, file, family } of modules) {
     if (file && family !== 'builtin') cpSync(`dist/modules/${name}`, `${PLUGINS}/modules/${name}`);
   }
+  const files = readdirSync(OVERLAY, { recursive: true, encoding: 'utf8' }).filter((path) =>
+    statSync(`${OVERLAY}/${path}`).isFile(),
+  );
+  writeOutput(`${OVERLAY}/${LISTING_FILE}`, JSON.stringify(files.sort()));
 }
 
 /** The generator imports `#generated`, so it cannot be part of the script that writes that. */

@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalog } from '#generated/catalog.js';
 import { schemas } from '#generated/schemas.js';
-import { localPlay, NO_COLLECTIONS, play, requirePrograms, runIn, unavailable, WRAP } from '../support/ansible.ts';
+import {
+  localPlay,
+  NO_COLLECTIONS,
+  play,
+  requireCollection,
+  requirePrograms,
+  runIn,
+  WRAP,
+} from '../support/ansible.ts';
 import { PLAYSHIFT, playshift, scratch } from '../support/playshift.ts';
 
 requirePrograms('ansible-playbook');
@@ -76,7 +84,7 @@ tasks:
   expect(output).not.toMatch(/WARNING.*playshift/);
 });
 
-test('helm, and modules that borrow an action of kubernetes.core, still work', async ({ skip }) => {
+test('helm, and modules that borrow an action of kubernetes.core, still work', async (context) => {
   const folder = scratch({
     helm: `#!/bin/sh\necho "$@" >> "$0.log"\n[ "$1" = version ] && echo 'version.BuildInfo{Version:"v3.15.0",' || echo '[]'\n`,
     'site.yml': localPlay(`vars: {ansible_python_interpreter: "{{ ansible_playbook_python }}"}
@@ -86,8 +94,7 @@ ${reachesOurs('kubernetes.core.k8s', 'community.okd.k8s')}
 - {community.okd.openshift_adm_groups_sync: {}, register: sync, ignore_errors: true}
 - assert: {that: "sync.msg == 'missing required arguments: sync_config'"}`),
   });
-  const { stdout } = await runIn(folder, ['ansible-galaxy', 'collection', 'list', 'community.okd']);
-  if (!stdout.includes('community.okd')) unavailable(skip, 'kubernetes.core and community.okd must be installed');
+  await requireCollection(context, 'community.okd');
   await play(folder);
   expect(readFileSync(join(folder, 'helm.log'), 'utf8')).toMatch(/list .*shop/);
 });

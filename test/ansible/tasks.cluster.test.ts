@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { localPlay, NO_COLLECTIONS, play, requirePrograms, runIn } from '../support/ansible.ts';
@@ -91,6 +91,31 @@ tasks:
   expect(output).toMatch(/^\+.*password/m);
   expect(output).toContain('ignored=1');
   for (const secret of ['hunter', btoa('hunter-1'), btoa('hunter-2')]) expect(output).not.toContain(secret);
+});
+
+test('a Secret is masked wherever Ansible prints a result, and kept where it is registered', async () => {
+  const ns = await freshNamespace();
+  const folder = scratch({
+    'files/secret.yml': 'kind: Secret\nmetadata: {name: login}\nstringData: {password: CANARY, 80: CANARY}',
+    'site.yml': localPlay(`module_defaults: {group/k8s: {namespace: ${ns}}}
+tasks:
+- {k8s: {src: secret.yml}, failed_when: true, ignore_errors: true}
+- {k8s: {src: secret.yml, wait: true, wait_timeout: 1, wait_condition: {type: Never}}, ignore_errors: true}
+- {k8s_info: {kind: Secret}, until: false, retries: 1, delay: 0, ignore_errors: true}
+- {k8s_info: {kind: Secret}, register: found}
+- {k8s: {definition: "{{ item }}"}, loop: "{{ found.resources + [lookup('file', 'secret.yml') | from_yaml] }}"}
+- {debug: {msg: "{{ item.metadata.name }}"}, loop: "{{ found.resources }}"}
+- set_fact: {copied: "{{ found.resources[0] }}"}
+- debug: {msg: "kept {{ copied.data.password | b64decode | lower }}"}`),
+  });
+  const env = { ANSIBLE_CALLBACKS_ENABLED: 'junit', JUNIT_OUTPUT_DIR: join(folder, 'junit') };
+  const output = await play(folder, { flags: ['-vvv', '--diff'], env });
+  const [report] = readdirSync(join(folder, 'junit'));
+  expect(output).toContain('kept canary');
+  for (const text of [output, readFileSync(join(folder, 'junit', report), 'utf8')]) {
+    expect(text).toContain('********');
+    expect(text).not.toMatch(new RegExp(`CANARY|${btoa('CANARY')}`));
+  }
 });
 
 test('plain Ansible runs the modules out of library/, in check mode and for real', async () => {

@@ -30,6 +30,11 @@ export function requirePrograms(...names) {
   beforeEach(({ skip }) => missing.length > 0 && unavailable(skip, `${missing.join(', ')} must be on PATH`));
 }
 
+export async function requireCollection({ skip }, name) {
+  const { stdout } = await runIn(process.env.HOME, ['ansible-galaxy', 'collection', 'list', name]);
+  if (!stdout.includes(name)) unavailable(skip, `${name} must be installed`);
+}
+
 export function unavailable(skip, reason) {
   if (process.env.CI === 'true') throw new Error(reason);
   skip(reason);

@@ -1,3 +1,4 @@
+import { relayToFamily } from '../../overlay/relay.ts';
 import { overlayVariables } from '../../overlay/selection.ts';
 import { runChild } from '../child.ts';
 import type { Command } from '../command.ts';
@@ -8,8 +9,8 @@ const command: Command = {
   wrapsCommand: true,
   async run({ words: [program = '', ...args] }): Promise<number> {
     const overlay = overlayVariables({ cwd: process.cwd(), env: process.env });
-    const env = { ...process.env, ...overlay, PLAYSHIFT_WRAPPED: '1' };
-    return interruptibly((signal) => runChild(program, args, env, signal));
+    const env = { ...process.env, ...overlay, PLAYSHIFT_WRAPPED: process.execPath };
+    return interruptibly((signal) => runChild(program, args, env, signal, relayToFamily));
   },
 };
 

@@ -6,15 +6,20 @@ playbook, and a vars plugin because every command imports those before it runs a
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
 import json
 import os
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 from ansible.plugins.become import BecomeBase
 from ansible.plugins.vars import BaseVarsPlugin
+from ansible.release import __version__
 from ansible.utils.collection_loader import AnsibleCollectionConfig
+from ansible.utils.display import Display
 
 DOCUMENTATION = """
 name: playshift
@@ -23,6 +28,10 @@ description: Takes effect by being on the plugin path. It is not a way to become
 """
 
 OVERLAY = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+COLLECTION = "playshift.core"
+PLUGIN_UTILS = f"ansible_collections.{COLLECTION}.plugins.plugin_utils"
+OLDEST, NEWEST = (2, 14), (2, 20)
+TESTED = "was tested with ansible-core {}.{} to {}.{}".format(*OLDEST, *NEWEST)
 
 
 class BecomeModule(BecomeBase):
@@ -39,11 +48,57 @@ class VarsModule(BaseVarsPlugin):
         return {}
 
 
+class Routes:
+    """Keeps each collection's own routing beside the one that leads to playshift."""
+
+    def __init__(self, added: dict[str, Any]) -> None:
+        self._added = added
+        self._tables: list[tuple[dict[str, Any], object, object]] = []
+        self._in_force = True
+
+    def reroute(self, collection_name: str, **_: object) -> None:
+        if collection_name == COLLECTION:
+            importlib.import_module(f"{PLUGIN_UTILS}.masking")
+            importlib.import_module(f"{PLUGIN_UTILS}.resident").start_early()
+        if collection_name == COLLECTION or collection_name in self._added:
+            # Ansible forks for each task. What it has loaded so far need not be scanned, and so copied, again.
+            gc.freeze()
+        collection = sys.modules.get(f"ansible_collections.{collection_name}")
+        if collection is None or collection_name not in self._added:
+            return
+        meta, added = collection._collection_meta, self._added[collection_name]
+        own = meta.get("plugin_routing") or {}
+        ours = {kind: {**(own.get(kind) or {}), **routes} for kind, routes in added["plugin_routing"].items()}
+        self._tables.append((meta, own, {**own, **ours}))
+        self._enforce(self._in_force)
+        for group, members in added["action_groups"].items():
+            listed = meta.setdefault("action_groups", {}).setdefault(group, [])
+            listed.extend(member for member in members if member not in listed)
+
+    @contextlib.contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Meanwhile every name means what it does without playshift."""
+        before = self._in_force
+        self._enforce(False)
+        try:
+            yield
+        finally:
+            self._enforce(before)
+
+    def _enforce(self, in_force: bool) -> None:
+        self._in_force = in_force
+        for meta, own, ours in self._tables:
+            meta["plugin_routing"] = ours if in_force else own
+
+
 def take_over() -> None:
     finder = AnsibleCollectionConfig.collection_finder
     ours = os.path.join(OVERLAY, "collections")
     if ours in finder._n_configured_paths:
         return
+    with open(os.path.join(OVERLAY, "files.json"), encoding="utf-8") as file:
+        for path in json.load(file):
+            os.stat(os.path.join(OVERLAY, path))
     # The stand-ins are empty collections, which are found only where the real ones are not installed.
     finder._n_configured_paths = [ours, *finder._n_configured_paths, os.path.join(OVERLAY, "stand-ins")]
     finder._n_cached_collection_paths = finder._n_cached_collection_qualified_paths = None
@@ -52,30 +107,32 @@ def take_over() -> None:
             importlib.reload(sys.modules[name])
 
     with open(os.path.join(OVERLAY, "routing.json"), encoding="utf-8") as file:
-        routing = json.load(file)
-
-    def reroute(collection_name: str, **_: object) -> None:
-        if collection_name == "playshift.core":
-            importlib.import_module("ansible_collections.playshift.core.plugins.plugin_utils.resident").start_early()
-        if collection_name == "playshift.core" or collection_name in routing:
-            # Ansible forks for each task. What it has loaded so far need not be scanned, and so copied, again.
-            gc.freeze()
-        collection = sys.modules.get(f"ansible_collections.{collection_name}")
-        if collection is None or collection_name not in routing:
-            return
-        meta, added = collection._collection_meta, routing[collection_name]
-        for kind, routes in added["plugin_routing"].items():
-            meta.setdefault("plugin_routing", {}).setdefault(kind, {}).update(routes)
-        for group, members in added["action_groups"].items():
-            listed = meta.setdefault("action_groups", {}).setdefault(group, [])
-            listed.extend(member for member in members if member not in listed)
-
-    for name in routing:
-        reroute(name)
-    AnsibleCollectionConfig.on_collection_load += reroute
+        added = json.load(file)
+    routes = finder.playshift_routes = Routes(added)
+    for name in added:
+        routes.reroute(name)
+    AnsibleCollectionConfig.on_collection_load += routes.reroute
     # Node needs longer to start than Ansible needs to get from our first name to the first task.
     if os.environ.get("PLAYSHIFT_WRAPPED"):
-        importlib.import_module("ansible_collections.playshift.core")
+        importlib.import_module(f"ansible_collections.{COLLECTION}")
+    if not OLDEST <= tuple(int(part) for part in __version__.split(".")[:2]) <= NEWEST:
+        try_out()
 
 
-take_over()
+def try_out() -> None:
+    """With an untested version, sees whether the routes have any effect."""
+    from ansible.plugins.loader import module_loader
+
+    for name in ("k8s", "kubernetes.core.k8s"):
+        if module_loader.find_plugin_with_context(name).resolved_fqcn != f"{COLLECTION}.k8s":
+            raise LookupError(f"the name {name} does not lead to its module")
+    Display().warning(f"playshift {TESTED}, and this is {__version__}. Its modules are in use all the same.")
+
+
+try:
+    take_over()
+except FileNotFoundError as error:
+    # Ansible would skip a plugin that raises anything else, and go on without playshift.
+    sys.exit(f"playshift: {error.filename} is missing, so nothing was run. Install or write the overlay again.")
+except Exception as error:
+    sys.exit(f"playshift cannot take effect in ansible-core {__version__}, so nothing was run: {error}. It {TESTED}.")

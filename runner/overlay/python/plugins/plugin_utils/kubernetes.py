@@ -59,9 +59,12 @@ class DefinitionAction(KubernetesAction):
         if given == ["template"]:
             templates = args["template"] if isinstance(args["template"], list) else [args["template"]]
             return [self._render(template, task_vars) for template in templates]
-        if given == ["src"] and not boolean(args.get("remote_src") or False) and (path := self.locate(args["src"])):
-            return [(path, self._read(path))]
-        return None
+        if given != ["src"] or boolean(args.get("remote_src") or False) or not (path := self.locate(args["src"])):
+            return None
+        # As with kubernetes.core, a remote host's own file comes first.
+        if not self.is_local and self._remote_file_exists(self._remote_expand_user(args["src"])):
+            return None
+        return [(path, self._read(path))]
 
     def _render(self, template: object, task_vars: dict[str, Any]) -> tuple[str, object]:
         options = template if isinstance(template, dict) else {"path": template}
@@ -72,4 +75,7 @@ class DefinitionAction(KubernetesAction):
 
     def _read(self, path: str) -> str:
         content: bytes = self._loader._get_file_contents(path)[0]
-        return content.decode("utf-8-sig", "replace")
+        try:
+            return content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise AnsibleActionFail(f"{path} is not UTF-8 text: save it as UTF-8") from None

@@ -27,10 +27,14 @@ LONGEST_SOCKET_PATH = 100
 GREETING = b"\n"
 
 
+class NoNode(AnsibleError):
+    """The module has not run, since the machine has no Node that could run it."""
+
+
 def call(kind: str, name: str, cwd: str, env: Mapping[str, str], **details: object) -> Any:
-    """Runs a module, filter or lookup. The request is sent once, whatever happens."""
+    """Runs a module, filter or lookup, or masks a result. The request is sent once, whatever happens."""
     request = {"kind": kind, "name": name, "cwd": os.path.abspath(cwd), "env": {**os.environ, **env}, **details}
-    line = json.dumps(request, default=_plain).encode() + b"\n"
+    line = to_json(request).encode() + b"\n"
     answer = b""
     with _connect() or _start() as link, link.makefile("rb") as reader, contextlib.suppress(ConnectionError):
         link.sendall(line)
@@ -50,6 +54,11 @@ def start_early() -> None:
     with contextlib.suppress(AnsibleError, OSError), _locked_log() as log:
         if not os.path.exists(SOCKET):
             _spawn(log)
+
+
+def to_json(value: object) -> str:
+    """One line of ASCII."""
+    return json.dumps(value, default=_plain)
 
 
 def _plain(value: object) -> object:
@@ -84,7 +93,7 @@ def _start() -> socket.socket:
         if link is None:
             log.seek(0)
             printed = log.read()[-500:].strip()
-            raise AnsibleError(f"playshift's Node process did not start. It needs Node.js 20.19 or later. {printed}")
+            raise NoNode(f"playshift's Node process did not start. It needs Node.js 20.19 or later. {printed}")
         return link
 
 
@@ -101,9 +110,10 @@ def _locked_log() -> Iterator[TextIO]:
 
 
 def _spawn(log: TextIO) -> None:
-    node = shutil.which("node")
+    # `wrap` names the Node that runs it.
+    node = shutil.which("node") or shutil.which(os.environ.get("PLAYSHIFT_WRAPPED", "node"))
     if node is None:
-        raise AnsibleError("playshift needs Node.js 20.19 or later, and the controller has no node on its PATH.")
+        raise NoNode("playshift needs Node.js 20.19 or later, and the controller has no node on its PATH.")
     ansible = multiprocessing.parent_process() or multiprocessing.current_process()
     with contextlib.suppress(FileNotFoundError):
         os.unlink(SOCKET)
