@@ -73,7 +73,7 @@ test('a host without Node runs the original modules, with one warning, and no se
   const ns = await freshNamespace();
   const { run } = await remoteProject(
     `- block:
-  - {k8s: {namespace: ${ns}, template: secret.j2}, loop: [first, second], register: made}
+  - {k8s: {namespace: ${ns}, definition: "{{ lookup('template', 'secret.j2') }}"}, loop: [first, second], register: made}
   - {oc_obj: {}, register: old}
   - {oc_scale: {}, register: lost, ignore_errors: true}
   environment: {PATH: "{{ playbook_dir }}/bin"}
