@@ -1,9 +1,7 @@
-import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/oc_obj.js';
 import { describeObject, type KubeObject } from '../kubernetes/model/object.ts';
-import { definitionsIn, readManifest } from '../kubernetes/objects/load.ts';
-import { statusOf } from '../sdk/files/status.ts';
+import { definitionsIn, manifestsAt, readManifest } from '../kubernetes/objects/load.ts';
 import { InputError } from '../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject, toDict } from '../values/json.ts';
 import { deleteInputs } from './client/inputs.ts';
@@ -48,12 +46,6 @@ async function storeAll(args: Arguments, oc: Oc): Promise<KubeObject | undefined
 async function putPaths(objects: Objects, name: string, paths: JsonObject): Promise<KubeObject> {
   const put = (draft: KubeObject): unknown => Object.assign(draft, withValuesAt(draft, toDict(paths)));
   return (await objects.edit(await objects.one(name), put)).after;
-}
-
-function manifestsAt(path: string): string[] {
-  if (!statusOf(path, true)?.isDirectory()) return [path];
-  const names = readdirSync(path).filter((name) => /\.(?:json|ya?ml)$/.test(name));
-  return names.sort().map((name) => join(path, name));
 }
 
 /** `content` is `{path, data}`, or the object itself. */

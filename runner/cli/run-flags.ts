@@ -2,6 +2,7 @@ import type { RunOptions } from '../execute/options.ts';
 import { readAnsibleVersion } from '../settings/ansible-version.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { CommandLine, Flag } from './command.ts';
+import { SANDBOX_FLAGS } from './sandbox-flags.ts';
 
 /** The flags that say where a project's variables, modules and passwords are. */
 export const PROJECT_FLAGS = {
@@ -48,6 +49,7 @@ export const RUN_FLAGS = {
   'ask-become-pass': { type: 'boolean', alias: 'K', describe: "Ask for sudo's password" },
   'become-password-file': { type: 'string', alias: 'become-pass-file', describe: "A file that holds sudo's password" },
   sandbox: { type: 'boolean', describe: 'Run on a throwaway cluster' },
+  ...SANDBOX_FLAGS,
   output: {
     type: 'string',
     choices: ['text', 'jsonl'],

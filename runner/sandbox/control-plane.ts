@@ -3,11 +3,10 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { type Cluster, connect } from '../../modules/kubernetes/client/cluster.ts';
-import { Session } from '../../modules/sdk/session.ts';
+import type { Cluster } from '../../modules/kubernetes/client/cluster.ts';
 import type { Binaries } from './binaries.ts';
+import { connectUntil } from './connect.ts';
 import type { SandboxAddress } from './environment.ts';
-import { openShiftDefinitions, openShiftPaths } from './openshift-kinds.ts';
 import { until } from './until.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -19,13 +18,16 @@ export interface ControlPlane extends SandboxAddress {
   readonly cluster: Cluster;
   /** The API server's own certificate, which is good for any server on loopback. */
   readonly tls: { readonly cert: Buffer; readonly key: Buffer };
+  /** Starts the controller manager, and waits until it works. */
+  startControllers(): Promise<void>;
 }
 
-/** Starts the three programs and waits until they work. If one of them ends, then or later, `life` is aborted. */
+/** Starts etcd and the API server, and waits until they work. If a program ends, then or later, `life` is aborted. */
 export async function startControlPlane(
   binaries: Binaries,
   workspace: Workspace,
   life: AbortController,
+  warn: (text: string) => void,
 ): Promise<ControlPlane> {
   const { signal } = life;
   const launch = (program: string, flags: Flags): void => {
@@ -58,25 +60,16 @@ export async function startControlPlane(
   const server = `https://${LOOPBACK}:${port}`;
   const config = kubeconfigText(server, cert, token);
   const kubeconfig = write('kubeconfig', config);
-  const cluster = connectUntil(signal, kubeconfig);
+  const cluster = connectUntil(signal, { kubeconfig }, { warn });
   const served = (path: string): Promise<string> => cluster.text({ path, retry: false });
   await until('the API server', signal, () => served('/readyz'));
 
-  const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
-  await Promise.all(openShiftDefinitions().map((body) => cluster.request({ method: 'POST', path, body })));
-  await until("OpenShift's kinds", signal, () => Promise.all(openShiftPaths().map(served)));
-
-  // The controllers get their own copy, since a user may well edit the other.
-  launch(binaries.controllerManager, controllerFlags(write('controllers.kubeconfig', config)));
-  await until('the controller manager', signal, () => served('/api/v1/namespaces/default/serviceaccounts/default'));
-  return { server, kubeconfig, cluster, tls: { cert, key } };
-}
-
-export function connectUntil(signal: AbortSignal, kubeconfig: string): Cluster {
-  const session = new Session();
-  signal.addEventListener('abort', () => session.close());
-  const call = { name: 'sandbox', checkMode: false, diffMode: false, env: {}, cwd: '/', signal, session };
-  return connect({ kubeconfig }, { ...call, warn() {}, hide() {} });
+  const startControllers = async (): Promise<void> => {
+    // The controllers get their own copy, since a user may well edit the other.
+    launch(binaries.controllerManager, controllerFlags(write('controllers.kubeconfig', config)));
+    await until('the controller manager', signal, () => served('/api/v1/namespaces/default/serviceaccounts/default'));
+  };
+  return { server, kubeconfig, cluster, tls: { cert, key }, startControllers };
 }
 
 /** Listens on a free loopback port, and gives it. */

@@ -1,11 +1,16 @@
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
+import type { KubeObject } from '../../modules/kubernetes/model/object.ts';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { messageOf } from '../../modules/values/errors.ts';
 import { type Binaries, obtainBinaries } from './binaries.ts';
 import { startControlPlane } from './control-plane.ts';
 import { type Confinement, type SandboxAddress, sandboxEnvironment } from './environment.ts';
-import { startKubelet } from './kubelet/kubelet.ts';
+import { type Furnishing, furnish } from './furnish.ts';
+import { type Likeness, seedsLike } from './seed/like.ts';
+import { seedsAt } from './seed/manifests.ts';
+import type { Seed } from './seed/seed.ts';
+import { openShift4Objects } from './stand-ins/openshift4.ts';
 import { Workspace } from './workspace.ts';
 
 export { MissingBinariesError } from './binaries.ts';
@@ -15,6 +20,14 @@ const PORT_ATTEMPTS = 3;
 export interface SandboxOptions {
   /** `false` leaves pods pending. */
   readonly kubelet?: boolean | undefined;
+  /** Adds the objects by which a playbook knows OpenShift 4. */
+  readonly openshift?: boolean | undefined;
+  /** A cluster to copy from. It is only read. */
+  readonly like?: Likeness | undefined;
+  /** Manifests, or folders of them, to start with. They win over the two above. */
+  readonly with?: readonly string[] | undefined;
+  /** As `with`, for objects that are already loaded. */
+  readonly objects?: readonly KubeObject[] | undefined;
   /** Told of each step. By default that goes to standard error. */
   readonly progress?: ((text: string) => void) | undefined;
   /** Cancels the start. Once it has started, a sandbox runs until `stop`, or until this process ends. */
@@ -32,15 +45,25 @@ export interface Sandbox extends SandboxAddress {
 /** Starts a throwaway cluster. */
 export async function startSandbox({
   kubelet = true,
+  openshift = false,
+  like,
+  with: paths = [],
+  objects = [],
   progress = (text) => process.stderr.write(`sandbox: ${text}\n`),
   signal = new AbortController().signal,
 }: SandboxOptions = {}): Promise<Sandbox> {
+  const given = [...paths.flatMap(seedsAt), ...objects.map((object) => ({ object, origin: 'an object given' }))];
+  const seeds: Seed[] = [
+    ...(openshift ? openShift4Objects() : []).map((object) => ({ object, origin: '--openshift' })),
+    ...(like ? await seedsLike(like, progress, signal) : []),
+    ...given,
+  ];
   const binaries = await obtainBinaries(process.env, progress, signal);
   progress('starting etcd, kube-apiserver and kube-controller-manager');
   const started = performance.now();
   for (let attempt = 1; ; attempt++) {
     try {
-      const sandbox = await boot(binaries, kubelet, signal);
+      const sandbox = await boot(binaries, { seeds, kubelet, openshift }, progress, signal);
       progress(`ready at ${sandbox.server} after ${((performance.now() - started) / 1000).toFixed(1)} s`);
       return sandbox;
     } catch (error) {
@@ -52,7 +75,12 @@ export async function startSandbox({
   }
 }
 
-async function boot(binaries: Binaries, kubelet: boolean, signal: AbortSignal): Promise<Sandbox> {
+async function boot(
+  binaries: Binaries,
+  furnishing: Furnishing,
+  progress: (text: string) => void,
+  signal: AbortSignal,
+): Promise<Sandbox> {
   signal.throwIfAborted();
   const workspace = new Workspace(resolve(tmpdir(), 'playshift-sandbox-'));
   const life = new AbortController();
@@ -62,8 +90,8 @@ async function boot(binaries: Binaries, kubelet: boolean, signal: AbortSignal): 
   };
   signal.addEventListener('abort', stop);
   try {
-    const plane = await startControlPlane(binaries, workspace, life);
-    if (kubelet) await startKubelet(plane, life.signal);
+    const plane = await startControlPlane(binaries, workspace, life, progress);
+    await furnish(plane, furnishing);
     life.signal.throwIfAborted();
     return {
       server: plane.server,

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { connectUntil } from '../../runner/sandbox/control-plane.ts';
+import { connectUntil } from '../../runner/sandbox/connect.ts';
 import { follow } from '../../runner/sandbox/follow.ts';
 import { api, cluster, eventually, freshNamespace } from '../support/cluster.ts';
 
@@ -11,7 +11,7 @@ test('an object is seen though only other kinds have been written since it was m
 
   const life = new AbortController();
   onTestFinished(() => life.abort());
-  const templates = await connectUntil(life.signal, cluster().kubeconfig).api('PodTemplate', 'v1');
+  const templates = await connectUntil(life.signal, { kubeconfig: cluster().kubeconfig }).api('PodTemplate', 'v1');
   const seen = [];
   void follow(templates, life.signal, ({ object }) => seen.push(object.metadata.namespace));
   await eventually(() => expect(seen).toContain(namespace));

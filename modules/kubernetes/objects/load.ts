@@ -1,4 +1,6 @@
-import { resolve } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { statusOf } from '../../sdk/files/status.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { readSource } from '../../sdk/paths.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
@@ -29,6 +31,13 @@ export function readManifest(path: string, { cwd }: Pick<ModuleContext, 'cwd'>):
     throw new InputError(`Failed to load resource definition: ${messageOf(error)}`);
   }
   return parseManifest(source);
+}
+
+/** The file itself or, as kubectl takes a folder, the manifests directly in it. */
+export function manifestsAt(path: string): string[] {
+  if (!statusOf(path, true)?.isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => /\.(?:json|ya?ml)$/.test(name));
+  return names.sort().map((name) => join(path, name));
 }
 
 /** The objects in a dict, YAML text, a List kind, or a list of any of these. Empty documents are skipped. */

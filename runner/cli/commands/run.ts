@@ -5,6 +5,7 @@ import { readSettings } from '../../settings/settings.ts';
 import type { Command, CommandLine } from '../command.ts';
 import { interruptibly } from '../interruption.ts';
 import { RUN_FLAGS, runOptionsOf } from '../run-flags.ts';
+import { sandboxIfAsked } from '../sandbox-flags.ts';
 
 const command: Command = {
   flags: RUN_FLAGS,
@@ -23,10 +24,7 @@ async function run(line: CommandLine, signal: AbortSignal): Promise<number> {
     slowest: line.number('slowest'),
   };
   const reports = openReports(choice, options.settings, screen);
-  const sandbox =
-    line.flag('sandbox') && !options.list
-      ? await (await import('../../sandbox/sandbox.ts')).startSandbox({ signal })
-      : undefined;
+  const sandbox = options.list ? undefined : await sandboxIfAsked(line, signal);
   try {
     const { exitCode } = await runPlaybook({
       ...options,

@@ -4,16 +4,19 @@ import { type Sandbox, startSandbox } from '../../sandbox/sandbox.ts';
 import { runChild } from '../child.ts';
 import type { Command } from '../command.ts';
 import { interruptibly } from '../interruption.ts';
+import { SANDBOX_FLAGS, sandboxOptionsOf } from '../sandbox-flags.ts';
 
 const command: Command = {
   flags: {
+    ...SANDBOX_FLAGS,
     'no-kubelet': { type: 'boolean', describe: 'Leave pods pending: no Node, and nothing binds or readies them' },
   },
   words: [0, Number.POSITIVE_INFINITY],
   wrapsCommand: true,
-  run: ({ words: [program, ...args], flag }) =>
+  run: (line) =>
     interruptibly(async (signal) => {
-      const sandbox = await startSandbox({ kubelet: !flag('no-kubelet'), signal });
+      const [program, ...args] = line.words;
+      const sandbox = await startSandbox({ ...sandboxOptionsOf(line), kubelet: !line.flag('no-kubelet'), signal });
       try {
         return await (program === undefined ? stay(sandbox, signal) : runInside(sandbox, program, args, signal));
       } finally {

@@ -7,20 +7,29 @@ import { runSuite, type Verdict } from '../../fixture/suite.ts';
 import { junitXml } from '../../report/junit-xml.ts';
 import type { Command } from '../command.ts';
 import { interruptibly } from '../interruption.ts';
+import { SANDBOX_FLAGS, sandboxOptionsOf } from '../sandbox-flags.ts';
 
 const command: Command = {
   flags: {
     record: { type: 'boolean', describe: "Write each fixture's result into its expect.result" },
     junit: { type: 'string', describe: 'Write a JUnit report to this file' },
     standalone: { type: 'boolean', describe: 'Run each module as the standalone file that Ansible would run' },
+    ...SANDBOX_FLAGS,
   },
   words: [1, Number.POSITIVE_INFINITY],
-  run: ({ words, flag, text }) =>
+  run: (line) =>
     interruptibly(async (signal) => {
+      const { words, flag, text } = line;
       const fixtures = loadFixtures(words);
       if (fixtures.length === 0) throw new InputError(`found no fixtures in ${words.join(', ')}`);
       const standalone = flag('standalone') ? join(import.meta.dirname, 'modules') : undefined;
-      const verdicts = await runSuite(fixtures, { record: flag('record'), standalone, signal, onVerdict: print });
+      const verdicts = await runSuite(fixtures, {
+        record: flag('record'),
+        standalone,
+        sandbox: sandboxOptionsOf(line),
+        signal,
+        onVerdict: print,
+      });
       const failed = verdicts.filter(({ misses }) => misses.length > 0).length;
       process.stdout.write(`\n${verdicts.length - failed} passed, ${failed} failed\n`);
       const report = text('junit');

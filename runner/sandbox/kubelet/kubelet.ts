@@ -3,14 +3,13 @@ import { hasStatus } from '../../../modules/kubernetes/client/errors.ts';
 import type { JsonObject } from '../../../modules/values/json.ts';
 import type { ControlPlane } from '../control-plane.ts';
 import { follow, pauseBeforeRetry } from '../follow.ts';
-import { KUBELET_MANAGER, NODE_NAME, registerNode } from './node.ts';
+import { KUBELET_MANAGER, NODE_NAME } from './node.ts';
 import { asNode, asObject, asPod, type Pod } from './objects.ts';
 import { obstacle } from './placement.ts';
 import { condition, isSettled, podStatus } from './pod-status.ts';
 
 /** Stands in for the scheduler and one kubelet until `signal` is aborted. It runs nothing. */
 export async function startKubelet(plane: ControlPlane, signal: AbortSignal): Promise<void> {
-  await registerNode(plane, signal);
   const [pods, nodes] = [await plane.cluster.api('Pod', 'v1'), await plane.cluster.api('Node', 'v1')];
   const kubelet = new Kubelet(pods, nodes, signal);
   void follow(pods, signal, ({ type, object }) => kubelet.notice(asPod(object), type === 'DELETED'));

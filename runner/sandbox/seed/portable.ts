@@ -1,0 +1,46 @@
+import { without } from '../../../modules/kubernetes/model/compare.ts';
+import { BOOKKEEPING } from '../../../modules/kubernetes/model/content.ts';
+import { type KubeObject, objectAt, objectsAt } from '../../../modules/kubernetes/model/object.ts';
+import type { JsonObject } from '../../../modules/values/json.ts';
+
+const IDENTITY = [...BOOKKEEPING, 'uid', 'creationTimestamp', 'selfLink'];
+const JOB_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
+const BINDING_NOTE = /^(?:pv|volume|volume\.beta)\.kubernetes\.io\/(?!storage-class$)/;
+
+/** By kind, takes out of an exported object what its own cluster had allotted to it. */
+const RELEASES: Readonly<Record<string, (draft: KubeObject, spec: JsonObject) => void>> = {
+  'v1 Service'(draft, spec) {
+    const addresses = spec.clusterIP === 'None' ? [] : ['clusterIP'];
+    draft.spec = without(spec, [...addresses, 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy']);
+  },
+  'v1 Pod'(draft, spec) {
+    draft.spec = without(spec, ['nodeName', 'priority', 'preemptionPolicy', 'ephemeralContainers']);
+  },
+  'v1 PersistentVolumeClaim'(draft, spec) {
+    const annotations = Object.entries(draft.metadata.annotations ?? {}).filter(([name]) => !BINDING_NOTE.test(name));
+    draft.metadata.annotations = Object.fromEntries(annotations);
+    draft.spec = without(spec, ['volumeName', 'selector', ...(spec.storageClassName ? [] : ['storageClassName'])]);
+    draft.status = undefined;
+  },
+  'batch/v1 Job'(_draft, spec) {
+    if (spec.manualSelector) return;
+    const template = objectAt(spec, 'template.metadata');
+    template.labels = without(objectAt(template, 'labels'), JOB_LABELS);
+    spec.selector = undefined;
+  },
+};
+
+/**
+ * An object as another cluster can take it. `uids` gives the new UID of each owner. A reference to any other owner
+ * is dropped, since the garbage collector would delete the object.
+ */
+export function portable(object: KubeObject, uids: ReadonlyMap<unknown, string | undefined>): KubeObject {
+  const draft = structuredClone(object);
+  const owners = objectsAt(draft, 'metadata.ownerReferences').filter(({ uid }) => uid && uids.has(uid));
+  draft.metadata = {
+    ...without(draft.metadata, IDENTITY),
+    ownerReferences: owners.length > 0 ? owners.map((owner) => ({ ...owner, uid: uids.get(owner.uid) })) : undefined,
+  };
+  if (object.metadata.uid) RELEASES[`${object.apiVersion} ${object.kind}`]?.(draft, objectAt(draft, 'spec'));
+  return draft;
+}
