@@ -20,6 +20,8 @@ export interface ModuleCall {
   /** The name that the task used, such as `community.okd.k8s`. */
   readonly name: string;
   readonly checkMode: boolean;
+  /** Check mode stands in for a real call, so a plan keeps what the call would write. */
+  readonly planned?: boolean | undefined;
   readonly diffMode: boolean;
   readonly env: Environment;
   readonly cwd: string;

@@ -12,6 +12,7 @@ import type { Assignment } from './assignment.ts';
 import { becomeFor } from './become.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
 import { titleOf } from './names.ts';
+import type { Mode } from './overseer.ts';
 
 /** A task made ready to call, as many times as its retries need. */
 export interface Invocation {
@@ -38,7 +39,7 @@ export async function prepareInvocation(
   const action = actionOf(task);
   const { settings, session, files, prompt } = run;
   const { keywords } = task.scope;
-  const checkMode = (await renderBoolean(keywords.get('check_mode'), templar)) ?? run.options.check ?? false;
+  const checks = (await renderBoolean(keywords.get('check_mode'), templar)) ?? run.options.check ?? false;
   const diffMode = (await renderBoolean(keywords.get('diff'), templar)) ?? settings.diff;
   const timeout = (await renderNumber(keywords.get('timeout'), templar)) ?? settings.taskTimeout;
   const asyncSeconds = (await renderNumber(keywordOf(task.source, 'async'), templar)) ?? 0;
@@ -57,12 +58,23 @@ export async function prepareInvocation(
 
   const origin = { name: titleOf(task), place: task.place, host, noLog };
 
-  const callWith = async (args: Dict, signal: AbortSignal): Promise<Dict> => {
-    const call = { name: task.written, checkMode, diffMode, env, cwd, signal, session, origin, progress };
+  const callWith = (args: Dict, signal: AbortSignal): Promise<Dict> => {
+    const mode = checks ? 'check' : 'real';
+    return (
+      run.options.overseer?.call?.(
+        { task, action, args, mode, origin, templar, inLoop, isApart: detached || become !== undefined },
+        (altered, chosen) => callIn(chosen, altered, signal),
+      ) ?? callIn(mode, args, signal)
+    );
+  };
+  const callIn = async (mode: Mode, args: Dict, signal: AbortSignal): Promise<Dict> => {
+    const [checkMode, planned] = [mode !== 'real', mode === 'planned'];
+    const call = { name: task.written, checkMode, planned, diffMode, env, cwd, signal, session, origin, progress };
     const launcher = new Launcher(call, added ?? {}, become);
     const context: ActionContext = {
       name: task.written,
       checkMode,
+      planned,
       diffMode,
       env,
       cwd,

@@ -15,7 +15,11 @@ import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
 
 /** Runs a task on one host: once, or for each item of its loop. */
-export async function runLoop(assignment: Assignment): Promise<TaskOutcome> {
+export function runLoop(assignment: Assignment): Promise<TaskOutcome> {
+  return assignment.batch.run.options.overseer?.task?.(assignment, () => runEach(assignment)) ?? runEach(assignment);
+}
+
+async function runEach(assignment: Assignment): Promise<TaskOutcome> {
   const { task, host, batch } = assignment;
   const store = batch.run.variables;
   const pending: Dict = new Map();

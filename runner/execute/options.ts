@@ -4,6 +4,7 @@ import type { Dict } from '../../modules/values/value.ts';
 import type { Prompt, Settings } from '../settings/settings.ts';
 import type { BetweenTries } from './between-tries.ts';
 import type { RunEvent } from './events.ts';
+import type { Overseer } from './overseer.ts';
 import type { HostStats } from './stats.ts';
 
 /** `ansible-playbook`'s command line. Whatever is left out comes from ansible.cfg and the ANSIBLE_* variables. */
@@ -32,6 +33,7 @@ export interface RunOptions {
   readonly session?: Session | undefined;
   /** In place of waiting out an `until`'s delay. */
   readonly betweenTries?: BetweenTries | undefined;
+  readonly overseer?: Overseer | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly prompt?: Prompt | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;

@@ -3,12 +3,17 @@ import { isAbsolute, join } from 'node:path';
 import { expandPath } from '../../modules/sdk/paths.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { TemplateSurroundings } from './plugins.ts';
+import { shadowOf } from './shadow.ts';
 
-type Search = Pick<TemplateSurroundings, 'searchPath' | 'baseDirectory' | 'env'>;
+type Search = Pick<TemplateSurroundings, 'searchPath' | 'baseDirectory' | 'env'> &
+  Partial<Pick<TemplateSurroundings, 'session'>>;
 
 /** Finds a task's file as Ansible does: in `folder` (files, templates, vars) of each search path, then beside it. */
 export function findFile(search: Search, folder: string, name: string): string | undefined {
-  return candidates(search, folder, name).find(existsSync);
+  const shadow = search.session && shadowOf(search.session);
+  return candidates(search, folder, name)
+    .map((path) => shadow?.toRead(path) ?? path)
+    .find(existsSync);
 }
 
 export function requireFile(search: Search, folder: string, name: string): string {

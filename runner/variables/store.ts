@@ -36,6 +36,8 @@ export interface Subject extends TaskSubject {
 
 /** Every variable of a run, put in Ansible's order of precedence. */
 export class VariableStore {
+  /** Sought just before what tasks have stored, and so told of each name that may be among that. */
+  watcher: Layer[] = [];
   private fromInventory: InventoryVariables;
   private readonly states = new Map<string, HostState>();
   private readonly varsFiles = new WeakMap<Dict, Map<string, Dict>>();
@@ -105,6 +107,7 @@ export class VariableStore {
       ...(role ? roleVars(role, parents) : []),
       ...scope.vars,
       ...(host === undefined ? [] : [this.state(host).included, this.state(host).assigned]),
+      ...this.watcher,
       ...(pending ? [pending] : []),
       ...chain.map(({ params }) => params),
       ...scope.params,
@@ -140,7 +143,13 @@ export class VariableStore {
       const host = this.inventory.find(name)?.name;
       if (host === undefined) return undefined;
       const { included, assigned } = this.state(host);
-      const layers = [...this.inventoryAndFacts(host, subject.play), included, assigned, ...this.options.extraVars];
+      const layers = [
+        ...this.inventoryAndFacts(host, subject.play),
+        included,
+        assigned,
+        ...this.watcher,
+        ...this.options.extraVars,
+      ];
       const variables = this.layered([...layers, ...this.magicFor({ ...subject, host }), dictOf({ hostvars: all })]);
       return this.view(`hostvars['${host}']`, subject, variables);
     };

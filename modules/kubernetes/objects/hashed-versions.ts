@@ -7,7 +7,7 @@ import { type KubeObject, objectsAt } from '../model/object.ts';
 import { deleteExisting } from './delete.ts';
 
 /** The name before hashing. Only objects with this label are ever pruned. */
-const FAMILY = 'playshift/hashed-from';
+export const FAMILY = 'playshift/hashed-from';
 /** Rises with each version put in use. Creation times would misjudge a return to earlier content. */
 const SEQUENCE = 'playshift/hashed-sequence';
 
@@ -47,6 +47,8 @@ export async function unused(
   cluster: Cluster,
   lists: readonly (readonly KubeObject[])[],
   definitions: readonly KubeObject[],
+  /** The UIDs of objects that are about to be deleted. Neither they nor what they own count. */
+  leaving: ReadonlySet<unknown> = new Set(),
 ): Promise<KubeObject[][]> {
   const texts = new Map<string | undefined, string[]>();
   for (const namespace of new Set(lists.flat().map(({ metadata }) => metadata.namespace))) {
@@ -55,7 +57,7 @@ export async function unused(
         async ({ apiVersion, kind }) => (await (await cluster.findApi(kind, apiVersion))?.list({ namespace })) ?? [],
       ),
     );
-    texts.set(namespace, [...users.flat(), ...definitions].map(stringifyJson));
+    texts.set(namespace, [...staying(users.flat(), leaving), ...definitions].map(stringifyJson));
   }
   // A hashed name does not occur by chance, so any mention counts, in an annotation or an argument too.
   return lists.map((old) =>
@@ -74,6 +76,14 @@ export function secondsUnwritten(version: KubeObject): number {
   const writes = objectsAt(version, 'metadata.managedFields').map(({ time }) => time);
   const times = [version.metadata.creationTimestamp, ...writes].map((time) => Date.parse(String(time)) || 0);
   return (Date.now() - Math.max(...times)) / 1000;
+}
+
+function staying(objects: KubeObject[], leaving: ReadonlySet<unknown>): KubeObject[] {
+  const goes = ({ metadata }: KubeObject): boolean =>
+    leaving.has(metadata.uid) || objectsAt(metadata, 'ownerReferences').some(({ uid }) => leaving.has(uid));
+  const gone = new Set(objects.filter(goes).map(({ metadata }) => metadata.uid));
+  const rest = objects.filter((object) => !goes(object));
+  return gone.size > 0 ? staying(rest, gone) : rest;
 }
 
 function sequenceOf(version: KubeObject | undefined): number {

@@ -12,7 +12,11 @@ export async function validateDefinitions(
   args: ManageArguments,
   context: ModuleContext,
 ): Promise<void> {
-  const task = { cluster: connect(args, { ...context, checkMode: true, warn: () => {} }), args, wait: undefined };
+  const task = {
+    cluster: connect(args, { ...context, checkMode: true, planned: false, warn: () => {} }),
+    args,
+    wait: undefined,
+  };
   const query = { fieldValidation: args.validate?.strict ? 'Strict' : 'Ignore' };
   const problems: string[] = [];
   for (const definition of definitions) {

@@ -14,6 +14,7 @@ import { Random } from '../filters/twister.ts';
 import { parseKeyValues } from '../key-value.ts';
 import { checkItemCount } from '../limits.ts';
 import type { Lookup, Named, PluginContext } from '../plugins.ts';
+import { type Shadow, shadowOf } from '../shadow.ts';
 import { integerOption, readOptions } from './options.ts';
 
 type Options = Record<keyof typeof OPTIONS, Value>;
@@ -54,7 +55,8 @@ async function passwordFor(term: string, named: Named, { surroundings, turns }: 
   if (!term.startsWith(name)) throw new InputError('Unrecognized value after key=value parameters');
   const options = readOptions(OPTIONS, named, pairs);
   const path = resolve(baseDirectory, expandUser(name, env));
-  const { plain, salt, ident } = path === '/dev/null' ? complete(generate(options), options) : keptAt(path, options);
+  const { plain, salt, ident } =
+    path === '/dev/null' ? complete(generate(options), options) : keptAt(path, options, shadowOf(session));
   // A short one that is kept nowhere is how playbooks make a random name.
   if (path !== '/dev/null' || plain.length >= SHORTEST_UNKEPT) secretsOf(session).add(plain);
   return options.encrypt === null
@@ -89,12 +91,14 @@ function complete(stored: Stored, { encrypt, ident }: Options): Stored {
   };
 }
 
-function keptAt(path: string, options: Options): Stored {
-  const before = statusOf(path) && readText(path).trimEnd();
+function keptAt(named: string, options: Options, shadow: Shadow): Stored {
+  const source = shadow.toRead(named);
+  const before = statusOf(source) && readText(source).trimEnd();
   const stored = complete(before === undefined ? generate(options) : parseStored(before), options);
   const { plain, salt, ident } = stored;
   const text = plain + (salt ? ` salt=${salt}${ident ? ` ident=${ident}` : ''}` : '');
   if (text === before) return stored;
+  const path = shadow.toWrite(named);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomName()}`;
   try {
@@ -103,7 +107,7 @@ function keptAt(path: string, options: Options): Stored {
     (before === undefined ? linkSync : renameSync)(draft, path);
     return stored;
   } catch (error) {
-    if (errorCode(error) === 'EEXIST') return keptAt(path, options);
+    if (errorCode(error) === 'EEXIST') return keptAt(named, options, shadow);
     throw error;
   } finally {
     rmSync(draft, { force: true });
