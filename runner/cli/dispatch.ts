@@ -25,19 +25,30 @@ export async function dispatch([name = '', ...rest]: readonly string[]): Promise
   if (words.length < command.words[0] || words.length > command.words[1]) {
     return refuse(`usage: playshift ${name} ${entry.usage}`);
   }
+  return command.run(lineOf(argv));
+}
+
+/** Reads words that one flag's value holds, as a command line of their own. `origin` names that flag in errors. */
+export function parseLine(args: readonly string[], flags: Record<string, Flag>, origin: string): CommandLine {
+  const { argv, error } = parseFlags([...args], flags, {});
+  const problem = error?.message ?? flagProblem(argv, flags);
+  if (problem) throw new Error(`${origin}: ${problem}`);
+  return lineOf(argv);
+}
+
+function lineOf(argv: parse.Arguments): CommandLine {
   const texts = (flag: string): string[] => [argv[flag] ?? []].flat().map(String);
-  const line: CommandLine = {
-    words,
+  return {
+    words: argv._.map(String),
     commands: COMMANDS,
     texts,
     text: (flag) => texts(flag).at(-1),
     flag: (flag) => texts(flag).at(-1) === 'true',
     number: (flag) => texts(flag).map(Number).at(-1),
   };
-  return command.run(line);
 }
 
-function parseFlags(args: string[], flags: Record<string, Flag>, command: Command): parse.DetailedArguments {
+function parseFlags(args: string[], flags: Record<string, Flag>, command: Partial<Command>): parse.DetailedArguments {
   const named = (...types: Flag['type'][]): string[] =>
     Object.keys(flags).filter((flag) => types.some((type) => flags[flag]?.type === type));
   return parse.detailed(args, {
@@ -51,6 +62,7 @@ function parseFlags(args: string[], flags: Record<string, Flag>, command: Comman
       'camel-case-expansion': false,
       'dot-notation': false,
       'halt-at-non-option': command.wrapsCommand ?? false,
+      'nargs-eats-options': command.takesDashedValues ?? false,
       'parse-positional-numbers': false,
       'strip-aliased': true,
     },

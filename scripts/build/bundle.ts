@@ -10,7 +10,7 @@ import type { ModuleSource } from './schemas.ts';
 const URL_OF_BUNDLE = '"use strict";var bundleUrl=require("node:url").pathToFileURL(__filename).href;';
 
 /** Large, and needed by few runs. In files of their own they cost the others nothing. */
-const SET_ASIDE = ['#generated/schemas.js', 'execa', 'yaml', 'entities/decode'];
+const SET_ASIDE = ['#generated/schemas.js', 'execa', 'yaml', 'entities/decode', 'prom-client', 'selfsigned'];
 
 export async function bundleCommand(): Promise<void> {
   const command = await build({

@@ -4,6 +4,7 @@ import type { Json } from '../../values/json.ts';
 import type { KubeObject, Target } from '../model/object.ts';
 import type { ResourceType } from '../model/resource-type.ts';
 import type { Api, Cluster } from './cluster.ts';
+import type { Connection } from './connection.ts';
 import type { Release, ReleaseChange, ReleaseWrite, Revision } from './release.ts';
 import type { CallOptions, Page, Patch, Selection } from './resource.ts';
 
@@ -37,6 +38,8 @@ export interface Change {
 
 /** Takes part in a run's dealings with clusters. A method with `next` wraps the call, and may alter or answer it. */
 export interface Follower {
+  /** A shortcut to the cluster that a task has named, if there is one. */
+  route?(named: Connection): Connection | undefined;
   findKind?(sought: SoughtKind, next: () => Promise<ResourceType | undefined>): Promise<ResourceType | undefined>;
   get?(read: Read, next: () => Promise<KubeObject | undefined>): Promise<KubeObject | undefined>;
   list?(query: { api: Api; selection: Selection }, next: () => Promise<Page>): Promise<Page>;
@@ -76,6 +79,10 @@ export class ChangeSet {
   /** The first to follow is the outermost. Following again does nothing. */
   follow(follower: Follower): void {
     if (!this.followers.includes(follower)) this.followers.push(follower);
+  }
+
+  route(named: Connection): Connection {
+    return this.followers.reduce((connection, follower) => follower.route?.(connection) ?? connection, named);
   }
 
   /** Runs `last` inside each follower's wrapping of it. */

@@ -26,7 +26,8 @@ interface Link {
 
 /** The cluster that a task's arguments and environment name. Nothing is sent until it is used. */
 export function connect(args: ConnectionArguments, context: ModuleContext): Cluster {
-  const connection = resolveConnection(args, context);
+  const named = resolveConnection(args, context);
+  const connection = changeSetOf(context.session).route(named);
   guardSandbox(connection, context.env);
   // Each request in flight listens for the task's end.
   setMaxListeners(0, context.signal);
@@ -34,7 +35,7 @@ export function connect(args: ConnectionArguments, context: ModuleContext): Clus
   const identity = JSON.stringify(connection);
   const link = links.get(identity) ?? { transport: new Transport(connection), discovery: new Discovery() };
   links.set(identity, link);
-  return new Cluster(link.transport, link.discovery, context);
+  return new Cluster(link.transport, link.discovery, context, named);
 }
 
 /** An API server, as one task sees it. */
@@ -50,6 +51,8 @@ export class Cluster {
     private readonly transport: Transport,
     readonly discovery: Discovery,
     readonly context: ModuleContext,
+    /** The connection as the task named it, before any follower's shortcut. Other programs are given this one. */
+    readonly named: Connection,
   ) {
     this.connection = transport.connection;
     this.namespace = this.connection.namespace;
