@@ -5,6 +5,7 @@ const MODULES = [
   'k8s_cluster_info',
   'k8s_cp',
   'k8s_drain',
+  'k8s_event',
   'k8s_exec',
   'k8s_info',
   'k8s_json_patch',

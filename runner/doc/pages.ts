@@ -10,6 +10,7 @@ const NOTICE = '<!-- Generated from schemas/ by `npm run docs`. -->';
 const FAMILIES = {
   kubernetes: 'Kubernetes',
   openshift: 'OpenShift',
+  operator: 'Operators',
   yedit: 'YAML and JSON files',
   heat: 'Heat templates',
   builtin: "Ansible's builtins, in the runner only",
