@@ -38,6 +38,7 @@ export async function include(
     const hosts = [...request.hosts];
     try {
       const { name, steps } = await load(task, request, batch);
+      batch.run.options.overseer?.included?.(steps, task, request.outcome.loopVars);
       const parts = task.scope.inHandlers ? router.tasks(handlerLists(steps).flat(), 'task') : await router.file(steps);
       emit({ type: 'include', name, hosts, label: eventFor(request.outcome, info, '').label });
       for (const host of hosts) {
@@ -90,7 +91,7 @@ async function load(task: Task, { args, outcome }: Request, batch: Batch): Promi
     isDict(apply) ? apply : dictOf({}),
   );
   if (task.action.statement === 'include_role') {
-    const step = await loadRoleInclude(task, args, scope, batch.loader);
+    const step = await loadRoleInclude(task, args, scope, batch.loader, outcome.loopVars);
     return { name: step.role.fullName, steps: [step] };
   }
   const { path, steps } = await loadTaskFile(str(outcome.result.get('include') ?? ''), scope, task.place, batch.loader);

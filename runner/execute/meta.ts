@@ -91,7 +91,9 @@ export async function runMeta(task: Task, hosts: readonly string[], order: Order
       emit({ type: 'result', task: info, host, status: 'skipped', result, ...QUIET });
     } else chosen.push(host);
   }
-  if (chosen.length > 0) await meta(chosen, batch, task, order);
+  if (chosen.length === 0) return;
+  await meta(chosen, batch, task, order);
+  if (name.startsWith('end_')) batch.run.options.overseer?.ended?.(name);
 }
 
 export function metaNamed(name: string, { place }: Task): Meta {

@@ -15,6 +15,7 @@ import { runTurns } from './turns.ts';
 
 /** Runs a play batch by batch. `stop` means that no later play may run. */
 export async function runPlay(play: Play, run: Run): Promise<'stop' | 'go on'> {
+  run.options.overseer?.play?.(play);
   await askVariables(play, run);
   const templar = await run.staticTemplar(play, play.scope);
   const { patterns, hosts, ordered } = await selectHosts(play, templar, run);

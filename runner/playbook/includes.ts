@@ -64,7 +64,13 @@ export async function loadTaskFile(
 }
 
 /** The role that an `import_role` or `include_role` task names, given its rendered arguments. */
-export async function loadRoleInclude(task: Task, args: Dict, scope: Scope, context: LoadContext): Promise<RoleStep> {
+export async function loadRoleInclude(
+  task: Task,
+  args: Dict,
+  outer: Scope,
+  context: LoadContext,
+  loopVars?: Dict,
+): Promise<RoleStep> {
   const text = (option: string): string | undefined => {
     const value = args.get(option) ?? null;
     return value === null ? undefined : str(value);
@@ -75,6 +81,9 @@ export async function loadRoleInclude(task: Task, args: Dict, scope: Scope, cont
     return value;
   };
   const isPublic = flag('public', task.action.name === 'import_role' && !context.settings.privateRoleVars);
+  const allowDuplicates = flag('allow_duplicates', true);
+  // The parameters of the role that includes beat the include's own variables.
+  const scope = outer.role?.params.size ? { ...outer, params: [...outer.params, outer.role.params] } : outer;
   const step = await loadRole(
     {
       name: text('name') ?? text('role') ?? text('_raw_params') ?? '',
@@ -85,8 +94,8 @@ export async function loadRoleInclude(task: Task, args: Dict, scope: Scope, cont
         defaults: text('defaults_from'),
         handlers: text('handlers_from'),
       },
-      identity: ['include', task.source.get('vars') ?? null],
-      allowDuplicates: flag('allow_duplicates', true),
+      identity: ['include', task.source.get('vars') ?? null, (loopVars && (allowDuplicates || loopVars)) ?? null],
+      allowDuplicates,
       validate: flag('rolespec_validate', true),
     },
     scope,

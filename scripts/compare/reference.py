@@ -34,7 +34,7 @@ def main() -> None:
     for name in PRELOADED:
         __import__(name)
     # A worker in a session of its own would escape `nice`.
-    os.setsid = os.getpid
+    os.setsid = lambda: None
     gc.freeze()
     for line in sys.stdin:
         folder, output, *arguments = json.loads(line)
