@@ -90,7 +90,7 @@ test('a host without Node runs the original modules, with one warning, and no se
   );
   const output = await run({ ANSIBLE_PIPELINING: 'true' }, ['--diff']);
   expect(output.match(/far runs the original modules/g)).toHaveLength(1);
-  expect(output).toContain('playshift runs kubernetes.core.k8s_info on the host');
+  expect(output).toContain('playshift runs playshift.core.k8s_info on the host');
   expect(output).not.toMatch(new RegExp(`CANARY|${btoa('first-CANARY')}|${btoa('second-CANARY')}`));
 });
 

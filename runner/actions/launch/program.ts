@@ -15,7 +15,9 @@ export async function runProgram(
   signal: AbortSignal,
 ): Promise<Dict> {
   const { execa } = await import('execa');
-  const done = await execa(file, args, { input, cwd, env, extendEnv: false, reject: false, cancelSignal: signal });
+  // execa's own clean-up would end this process on a signal, before the run has wound down.
+  const options = { input, cwd, env, extendEnv: false, reject: false, cancelSignal: signal, cleanup: false };
+  const done = await execa(file, args, options);
   signal.throwIfAborted();
   const { stdout = '', stderr = '' } = done;
   try {

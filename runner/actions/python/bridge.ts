@@ -1,4 +1,5 @@
 import { InputError } from '../../../modules/values/errors.ts';
+import { toValue } from '../../../modules/values/json.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import type { Filter, Lookup, Named, PluginContext, Test } from '../../template/plugins.ts';
@@ -13,6 +14,7 @@ import { INSTALL_ANSIBLE } from './installed.ts';
 import type { PythonOptions } from './options.ts';
 import { WorkerPool } from './pool.ts';
 import { chosenInterpreter } from './programs.ts';
+import type { Wire } from './wire.ts';
 
 /** Runs modules and plugins through the user's own Ansible. */
 export class Bridge {
@@ -69,7 +71,9 @@ export class Bridge {
       },
     });
     const { codec } = conversation;
-    const request = [await codec.encode(await orderFor(context)), await codec.encode(args, undefined, true)];
+    const order = await orderFor(context);
+    order.set('warm', launcher.become ? null : toValue(await this.pool.warmModules()));
+    const request = [await codec.encode(order), await codec.encode(args, undefined, true)];
     const result = await conversation.call('action', request, signal);
     if (!isDict(result)) throw new InputError(`the action plugin '${name}' returned ${typeName(result)}, not a dict`);
     if (!context.inLoop) result.delete('invocation');
@@ -101,8 +105,10 @@ export class Bridge {
       warn: ([message]) => void surroundings.warn(String(message)),
       say: ([text]) => void this.options.emit({ type: 'progress', text: String(text) }),
     });
-    const given = await conversation.codec.encode([args, new Map(named)], (value) => values.resolve(value));
-    return conversation.call('apply', [kind, name, given]);
+    const [positional, keywords]: [Wire[], Wire[]] = [['list'], ['dict']];
+    for (const value of args) positional.push(await conversation.codec.encodeArgument(value, values));
+    for (const [key, value] of named) keywords.push(key, await conversation.codec.encodeArgument(value, values));
+    return conversation.call('apply', [kind, name, positional, keywords]);
   }
 
   private note(kind: string, name: string): void {

@@ -1,5 +1,7 @@
 import { dictOf, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../../template/authored.ts';
+import { LazyValues } from '../../template/evaluate/lazy.ts';
+import { Walk } from '../../template/evaluate/settled.ts';
 import type { TemplateSurroundings } from '../../template/plugins.ts';
 import { trustOf } from '../../template/trust.ts';
 import { VariableView } from '../../variables/views.ts';
@@ -36,6 +38,7 @@ export class Conversation {
 
   /** An answer is a list of one value, or of none. */
   private async answer(question: string, wires: Wire[]): Promise<Wire> {
+    if (question === 'held') return this.codec.encodeHeld(Number(wires[0]));
     const details = wires.map((wire) => this.codec.decode(wire));
     const [view, key] = details;
     let value: Value | undefined;
@@ -48,6 +51,10 @@ export class Conversation {
         return [unusable(error)];
       }
     }
-    return value === undefined ? [] : [await this.codec.encode(value)];
+    if (value === undefined) return [];
+    // Plain data needs no rendering, so a large variable can be held like an argument.
+    const values = new LazyValues((text) => text);
+    const isPlain = question === 'get' && new Walk(values).isSettled(value, 0);
+    return [await (isPlain ? this.codec.encodeArgument(value, values) : this.codec.encode(value))];
   }
 }

@@ -1,17 +1,21 @@
-import { dirname } from 'node:path';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { InputError } from '../../../modules/values/errors.ts';
 import type { Finder } from './finder.ts';
 import { INSTALL_ANSIBLE } from './installed.ts';
 import type { PythonOptions } from './options.ts';
-import { PythonServer } from './server.ts';
+import type { Launch, PythonServer } from './server.ts';
+import { moduleLaunch, pluginLaunch, READ_BY_PYTHON, serversOf } from './servers.ts';
 import type { Wire } from './wire.ts';
 import { type Answerer, Worker } from './worker.ts';
 
 /** A run's Python. A call takes an idle worker or a new one, so hosts run at once and plugins may nest. */
 export class WorkerPool {
-  private server: PythonServer | undefined;
   private readonly idle: Worker[] = [];
   private readonly busy = new Set<Worker>();
+  private launch: Launch | undefined;
+  /** The run's own folder in the `local_tmp` of each process that has served it. */
+  private readonly scratches = new Map<string, string>();
 
   constructor(
     private readonly finder: Finder,
@@ -20,12 +24,12 @@ export class WorkerPool {
     options.session.onClose(() => {
       for (const worker of this.idle) worker.close();
       for (const worker of this.busy) worker.kill();
-      this.server?.close();
+      for (const scratch of this.scratches.values()) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
     });
   }
 
   async call(request: Wire[], answer: Answerer, signal: AbortSignal): Promise<Wire> {
-    const worker = await this.take();
+    const worker = this.takeIdle() ?? (await this.start());
     this.busy.add(worker);
     try {
       return await worker.call(request, answer, signal);
@@ -35,34 +39,71 @@ export class WorkerPool {
     }
   }
 
-  private async take(): Promise<Worker> {
-    const setup = this.setup();
-    for (let worker = this.idle.pop(); worker; worker = this.idle.pop()) {
-      if (worker.isAlive && worker.setup === setup) return worker;
-      worker.close();
-    }
-    const { ansible } = this.finder;
-    if (!ansible) throw new InputError(`it is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`);
-    if (!this.server?.isAlive) {
-      this.server?.close();
-      this.server = new PythonServer(ansible.python, this.options);
-    }
-    const { ready, socket } = this.server;
-    await ready;
-    return new Worker(socket, setup);
+  /** What warm.py needs to run modules in forks. Without it, each starts an interpreter. */
+  async warmModules(): Promise<object | null> {
+    const { session } = this.options;
+    const launch = moduleLaunch(this.python(), this.options);
+    if (!launch) return null;
+    const { ready, socket } = serversOf(session).lend(launch, session);
+    // The two processes load side by side.
+    this.pluginServer();
+    const warm = { socket, pattern: READ_BY_PYTHON.source, env: { ...launch.env, PATH: undefined } };
+    return ready.then(
+      () => warm,
+      () => null,
+    );
   }
 
-  private setup(): string {
+  private takeIdle(): Worker | undefined {
+    for (let worker = this.idle.pop(); worker; worker = this.idle.pop()) {
+      if (worker.isAlive && worker.generation === this.generation()) return worker;
+      worker.close();
+    }
+    return undefined;
+  }
+
+  private async start(): Promise<Worker> {
+    const { ready, socket } = this.pluginServer();
+    const parent = await ready;
+    // A cleaner of old files may have visited since a lasting process made it.
+    mkdirSync(parent, { recursive: true, mode: 0o700 });
+    const scratch = this.scratches.get(parent) ?? mkdtempSync(join(parent, 'run-'));
+    this.scratches.set(parent, scratch);
+    return new Worker(socket, this.setup(scratch), this.generation());
+  }
+
+  private pluginServer(): PythonServer {
+    const { session } = this.options;
+    this.launch ??= pluginLaunch(this.python(), this.options);
+    return serversOf(session).lend(this.launch, session);
+  }
+
+  private python(): readonly string[] {
+    const { ansible } = this.finder;
+    if (!ansible) throw new InputError(`it is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`);
+    return ansible.python;
+  }
+
+  /** Changes when a playbook or role is loaded, whose plugins the workers so far do not know. */
+  private generation(): string {
+    return `${this.finder.own.folders.size} ${this.options.collections.roots()}`;
+  }
+
+  /** All that a fork learns of the run. */
+  private setup(scratch: string): object {
     const { own } = this.finder;
-    const { settings, collections, vaultPasswords } = this.options;
+    const { settings, collections, vaultPasswords, cwd, env } = this.options;
     const roots = collections.roots();
     const kinds = ['module', 'action', 'filter', 'test', 'lookup'] as const;
-    return JSON.stringify({
+    return {
+      cwd,
+      env,
+      scratch,
       folders: [...own.folders],
       paths: Object.fromEntries(kinds.map((kind) => [kind, own.configured(kind)])),
       playbooks: roots.slice(0, roots.length - settings.collectionsPath.length).map((root) => dirname(root)),
       verbosity: settings.verbosity,
       passwords: vaultPasswords,
-    });
+    };
   }
 }

@@ -1,46 +1,67 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { execa } from 'execa';
+import type { Environment } from '../../../modules/sdk/module.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { BRIDGE } from '../../installation.ts';
-import type { Surroundings } from '../../settings/settings.ts';
 
-/** The one Python process. It loads Ansible once, and forks a worker for each connection to its socket. */
+/** All that a Python process is started with. Runs for which this is equal share the process. */
+export interface Launch {
+  readonly python: readonly string[];
+  readonly script: 'serve_plugins.py' | 'serve_modules.py';
+  readonly env: Environment;
+  /** Only if a setting depends on it. */
+  readonly cwd: string | undefined;
+  /** The text of ansible.cfg, which is read once. */
+  readonly configuration: string;
+}
+
+/** A Python process that loads part of Ansible once, and forks for each connection to its socket. */
 export class PythonServer {
   readonly socket: string;
-  /** Rejects if Python ends before it listens. */
-  readonly ready: Promise<void>;
-  private readonly child: ChildProcess;
-  private readonly folder: string;
-  private printed = '';
-
-  constructor([program = '', ...flags]: readonly string[], { cwd, env }: Surroundings) {
-    // A socket's path may have about a hundred bytes.
-    this.folder = mkdtempSync(join(tmpdir().length < 70 ? tmpdir() : '/tmp', 'playshift-'));
-    this.socket = join(this.folder, 'python');
-    this.child = spawn(program, [...flags, join(BRIDGE, 'start.py'), this.socket], { cwd, env, detached: true });
-    this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      this.printed = (this.printed + text).slice(-2000);
-    });
-    this.ready = new Promise((resolve, reject) => {
-      const fail = (cause: string): void => reject(new InputError(`${program} could not load Ansible: ${cause}`));
-      this.child.stdout?.once('data', () => resolve());
-      this.child.on('error', ({ message }) => fail(message));
-      this.child.on('close', (code, signal) =>
-        fail(this.printed.trim().split('\n').at(-1) || `it ended with ${signal ?? code}`),
-      );
-    });
-  }
-
-  get isAlive(): boolean {
-    return this.child.pid !== undefined && this.child.exitCode === null && this.child.signalCode === null;
-  }
-
+  /** The line that it prints once it listens. Rejects if it ends first. */
+  readonly ready: Promise<string>;
+  readonly isAlive: () => boolean;
   /** Python ends when its standard input does, so it also ends if playshift is killed. */
-  close(): void {
-    for (const stream of this.child.stdio) stream?.destroy();
-    this.child.unref();
-    rmSync(this.folder, { recursive: true, force: true });
+  readonly close: () => void;
+
+  constructor({ python: [program = '', ...flags], script, env, cwd }: Launch) {
+    // A socket's path may have about a hundred bytes.
+    const folder = mkdtempSync(join(tmpdir().length < 70 ? tmpdir() : '/tmp', 'playshift-'));
+    this.socket = join(folder, 'python');
+    const child = execa(program, [...flags, join(BRIDGE, script), this.socket], {
+      cwd: cwd ?? BRIDGE,
+      env,
+      extendEnv: false,
+      detached: true,
+      buffer: false,
+      reject: false,
+    });
+    let printed = '';
+    const keep = (text: string): void => {
+      printed = (printed + text).slice(-2000);
+    };
+    child.stderr.setEncoding('utf8').on('data', keep);
+    this.ready = new Promise((resolve, reject) => {
+      createInterface({ input: child.stdout }).once('line', (line) => {
+        // From here on, what it prints comes from a run's plugins.
+        child.stderr.off('data', keep).resume();
+        resolve(line);
+      });
+      child.then(({ originalMessage, signal, exitCode }) => {
+        const cause = printed.trim().split('\n').at(-1) || originalMessage || `it ended with ${signal ?? exitCode}`;
+        reject(new InputError(`${program} could not load Ansible: ${cause}`));
+      });
+    });
+    // Whoever needs the process hears of its failure.
+    this.ready.catch(() => undefined);
+    this.isAlive = () => child.pid !== undefined && child.exitCode === null && child.signalCode === null;
+    this.close = () => {
+      for (const stream of child.stdio) stream?.destroy();
+      child.unref();
+      rmSync(folder, { recursive: true, force: true });
+    };
   }
 }

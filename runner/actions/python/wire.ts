@@ -12,9 +12,12 @@ import {
   type Value,
 } from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../../template/authored.ts';
+import type { LazyValues } from '../../template/evaluate/lazy.ts';
+import { isContainer } from '../../template/evaluate/settled.ts';
 import { Bytes } from '../../template/objects/bytes.ts';
 import type { Trust } from '../../template/trust.ts';
 import { Undefined, UndefinedError } from '../../template/undefined.ts';
+import { heldName, numberOf } from './held.ts';
 
 /** A value as JSON. What JSON has no exact form for is a list that starts with a tag. values.py is the other side. */
 export type Wire = null | boolean | number | string | Wire[];
@@ -28,6 +31,7 @@ export const unrendered: Reader = (value) => (value instanceof Deferred ? value.
 /** Converts the values of one call. Those that stay here, such as `hostvars`, cross as numbers. */
 export class Codec {
   private readonly kept: Value[] = [];
+  private readonly held: { readonly name: string; readonly value: Value; readonly values: LazyValues }[] = [];
 
   constructor(private readonly trust: Trust) {}
 
@@ -49,6 +53,31 @@ export class Codec {
     for (const member of isDict(value) ? [...value].flat() : value)
       wire.push(await this.encode(member, read, trusting, depth + 1));
     return wire;
+  }
+
+  /** A plugin's argument, with its members rendered. A large one crosses only if the worker asks for it. */
+  async encodeArgument(given: Value, values: LazyValues): Promise<Wire> {
+    const value = isContainer(given) ? await values.resolve(given) : given;
+    const name = heldName(value, values);
+    // Two arguments must not become one object.
+    if (!name || this.held.some((other) => other.name === name))
+      return this.encode(value, (member) => values.resolve(member));
+    return ['held', name, numberOf(values), this.held.push({ name, value, values }) - 1];
+  }
+
+  /** The value behind a name, and whether the name will mean the same in later calls. */
+  async encodeHeld(number: number): Promise<Wire> {
+    const held = this.held[number];
+    if (!held) throw new Error('Python asked for a value that it was not offered');
+    const { value, values } = held;
+    const keptBefore = this.kept.length;
+    let mayChange = false;
+    const wire = await this.encode(value, async (member) => {
+      const resolved = await values.resolve(member);
+      mayChange ||= isContainer(resolved) && values.owned?.has(resolved) === true;
+      return resolved;
+    });
+    return [wire, !mayChange && this.kept.length === keptBefore];
   }
 
   /** Text comes back as plain text, so nothing that Python gives is ever a template. */

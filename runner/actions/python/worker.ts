@@ -16,8 +16,9 @@ export class Worker {
 
   constructor(
     path: string,
-    /** The plugin paths and passwords, as JSON. They hold for the worker's whole life. */
-    readonly setup: string,
+    /** The run's surroundings, plugin paths and passwords. They hold for the worker's whole life. */
+    setup: object,
+    readonly generation: string,
   ) {
     this.socket = connect(path);
     const reader = createInterface({ input: this.socket });
@@ -28,7 +29,7 @@ export class Worker {
       this.isAlive = false;
       reader.close();
     });
-    this.socket.write(`${setup}\n`);
+    this.socket.write(`${JSON.stringify(setup)}\n`);
   }
 
   async call(request: Wire[], answer: Answerer, signal: AbortSignal): Promise<Wire> {

@@ -25,7 +25,7 @@ function onBastion(id: string, title: string, path: string, target: Partial<Targ
 
 export function workloads(): Workload[] {
   const setting = (index: number): unknown => ({
-    'community.general.ini_file': { path: 'app.ini', section: 'main', option: `key${index}`, value: String(index) },
+    'community.general.ini_file': { path: './app.ini', section: 'main', option: `key${index}`, value: String(index) },
   });
   const service = (index: number): unknown[] => [
     `service${index}`,

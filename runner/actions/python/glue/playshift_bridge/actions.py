@@ -14,10 +14,13 @@ from ansible.playbook.task import Task
 from ansible.plugins import loader as loaders
 from ansible.utils.display import Display
 
+from . import modules
 from .scene import Scene
 from .values import encode
 
 Order = dict[str, Any]
+
+modules.adapt()
 
 
 def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
@@ -30,6 +33,7 @@ def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
     connection = connect(scene, context, order["become"])
     # The plugins that this one starts share the connection, so modules.py finds the scene there.
     connection.playshift_scene = scene
+    connection.playshift_warm = order["warm"]
     handler = loaders.action_loader.get(
         handler_name(task),
         task=task,
@@ -107,9 +111,20 @@ def plain(result: dict[str, Any]) -> dict[str, Any]:
         result["warnings"] = [text_of(warning) for warning in result["warnings"] or []]
     for notice in result.pop("deprecations", None) or []:
         Display().deprecated(notice["msg"] if isinstance(notice, dict) else text_of(notice))
+    if result.get("failed") and not result.get("msg") and hasattr(result.get("exception"), "event"):
+        result["msg"] = f"Module failed: {chain_of(result['exception'].event)}"
+    # Before that, only the traceback says why a module crashed.
+    if str(result.get("msg")).startswith("MODULE FAILURE") and result.get("module_stderr", "").strip():
+        result["msg"] += f": {result['module_stderr'].strip().splitlines()[-1]}"
     if hasattr(result.get("exception"), "event"):
         result["exception"] = result["exception"].event.formatted_traceback or "(traceback unavailable)"
     return result
+
+
+def chain_of(event: Any) -> str:
+    """An error's message, then those of its causes."""
+    cause = event.chain.event if event.chain and event.chain.follow else None
+    return f"{event.msg.rstrip('.')}: {chain_of(cause)}" if cause else str(event.msg)
 
 
 def text_of(notice: Any) -> str:

@@ -1,4 +1,4 @@
-"""Changes how action plugins run modules: playshift's own are called there, and so are background jobs."""
+"""Changes how action plugins run modules: playshift's own and background jobs there, and Python ones warm."""
 
 from __future__ import annotations
 
@@ -6,7 +6,15 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
+from . import warm
+
 execute_in_ansible = ActionBase._execute_module
+command_in_ansible = ActionBase._low_level_execute_command
+
+
+def adapt() -> None:
+    ActionBase._execute_module = execute_module
+    ActionBase._low_level_execute_command = execute_command
 
 
 def execute_module(
@@ -31,6 +39,12 @@ def execute_module(
             0
         ]
     return execute_in_ansible(self, name, args, tmp, variables, *more, **options)
+
+
+def execute_command(self: Any, cmd: str, sudoable: bool = True, in_data: Any = None, *more: Any, **options: Any) -> Any:
+    if in_data and warm.can_stand_in(self, cmd) and (done := warm.run_in_fork(self, in_data)):
+        return done
+    return command_in_ansible(self, cmd, sudoable, in_data, *more, **options)
 
 
 def payload(handler: Any, name: str, args: dict[str, Any], variables: Any) -> str:

@@ -18,8 +18,7 @@ def describe(_scene: None, kind: str, name: str) -> Any:
     return None if plugin is None else getattr(plugin, "accept_args_markers", False) is True
 
 
-def apply(scene: Scene, kind: str, name: str, given: list[Any]) -> Any:
-    args, named = given
+def apply(scene: Scene, kind: str, name: str, args: list[Any], named: dict[str, Any]) -> Any:
     if kind == "lookup":
         lookup = loaders.lookup_loader.get(name, loader=scene.loader, templar=scene.templar)
         return encode(lookup.run(args, variables=scene.variables, **named))

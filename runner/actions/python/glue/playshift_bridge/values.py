@@ -16,6 +16,7 @@ from ansible.errors import AnsibleError
 from jinja2 import StrictUndefined, Undefined
 
 from .channel import Channel
+from .held import Held
 
 # Since ansible-core 2.19 only marked text is a template. Before, all text was unless marked.
 MARKS_TEMPLATES = hasattr(template, "trust_as_template")
@@ -107,6 +108,7 @@ class Peer:
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
+        self._held = Held(lambda number: self.ask("held", number))
 
     def ask(self, question: str, *details: Any) -> list[Any]:
         """The answer is a list of one value, or of none."""
@@ -118,6 +120,8 @@ class Peer:
         tag, *parts = wire
         if tag == "view":
             return View(self, parts[0])
+        if tag == "held":
+            return self._held.get(*parts)
         if tag not in ("list", "tuple", "dict"):
             return DECODERS[tag](*parts)
         members = [self.decode(part) for part in parts]

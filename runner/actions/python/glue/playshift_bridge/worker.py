@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -12,50 +11,60 @@ from ansible import constants
 from ansible.errors import AnsibleUndefinedVariable
 from ansible.parsing import vault
 from ansible.plugins import loader as loaders
-from ansible.plugins.action import ActionBase
 from ansible.utils.collection_loader import AnsibleCollectionConfig
 from ansible.utils.display import Display
 from jinja2 import UndefinedError
 
-from . import actions, modules, plugins
+from . import plugins
 from .channel import Channel
+from .forks import enter
 from .scene import Scene
 from .values import MARKS_TEMPLATES, Peer
 
-CALLS: dict[str, Callable[..., Any]] = {"describe": plugins.describe, "apply": plugins.apply, "action": actions.action}
+
+def action(scene: Scene, *args: Any) -> Any:
+    # Filters, tests and lookups do without the half of Ansible that this imports.
+    from . import actions
+
+    return actions.action(scene, *args)
 
 
-def preload() -> None:
-    """The part of the setup that all workers share."""
+CALLS: dict[str, Callable[..., Any]] = {"describe": plugins.describe, "apply": plugins.apply, "action": action}
+
+
+def preload() -> str:
+    """The part of the setup that all runs share. Gives the folder in which each makes its own."""
     if hasattr(loaders, "init_plugin_loader"):
         loaders.init_plugin_loader()
-    ActionBase._execute_module = modules.execute_module
     if MARKS_TEMPLATES:
         from . import engine
 
         engine.adapt()
+    return str(constants.DEFAULT_LOCAL_TMP)
 
 
 def serve(connection: socket.socket) -> None:
     # In a group of its own, it can be ended together with the programs that it starts.
     os.setsid()
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     channel = Channel(connection)
     channel.send(os.getpid())
     peer = Peer(channel)
     setup = channel.receive()
+    enter(setup["cwd"], setup["env"])
+    # Ansible keeps packed modules there by name, which in another run may mean another file.
+    constants.DEFAULT_LOCAL_TMP = setup["scratch"]
     redirect_display(peer, setup["verbosity"])
     add_paths(setup)
     secrets = unlock(setup["passwords"])
-    folder, environment = os.getcwd(), dict(os.environ)
+    # The public mapping decodes every entry, which would cost more than a filter's call.
+    encoded = os.environ._data  # type: ignore[attr-defined]
+    untouched = dict(encoded)
     while True:
         channel.send(*answer(peer, secrets, *channel.receive()))
         # Under Ansible each task has a process of its own, so plugins do not clean up.
-        os.chdir(folder)
-        if os.environ != environment:
-            os.environ.clear()
-            os.environ.update(environment)
+        os.chdir(setup["cwd"])
+        if encoded != untouched:
+            enter(setup["cwd"], setup["env"])
 
 
 def answer(peer: Peer, secrets: list[Any], name: str, place: Any, *args: Any) -> list[Any]:

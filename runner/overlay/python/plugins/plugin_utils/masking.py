@@ -65,7 +65,7 @@ def _masked(result: dict[str, Any], task: Any) -> dict[str, Any]:
     return result
 
 
-def _loop_items(result: Any, wanted: object) -> dict[str, Any]:
+def _loop_items(result: Any, wanted: object) -> dict[Any, Any]:
     """The parts of a `debug` result that it was not asked to show."""
     if not isinstance(result, dict):
         return {}
