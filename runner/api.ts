@@ -8,6 +8,7 @@ import { moduleNamed } from './actions/by-name.ts';
 import { defineModule as define, isModule } from './api/define.ts';
 import type * as Api from './api/surface.ts';
 import { jsonLine } from './report/json-lines.ts';
+import { shownEvent } from './report/shown.ts';
 
 export const defineModule: typeof Api.defineModule = define;
 export const ModuleFailure: typeof Api.ModuleFailure = Failure;
@@ -15,13 +16,17 @@ export const ModuleFailure: typeof Api.ModuleFailure = Failure;
 export const runPlaybook: typeof Api.runPlaybook = async (playbooks, options = {}) => {
   const { extraVars, tags, skipTags, onEvent, ...same } = options;
   const runner = await import('./execute/run.ts');
+  const session = new Session();
   const { exitCode, stats } = await runner.runPlaybook({
     ...same,
+    session,
     playbooks: typeof playbooks === 'string' ? [playbooks] : playbooks,
     extraVars: extraVars && [toDict(extraVars)],
     settings: { ...(tags && { tags: [...tags] }), ...(skipTags && { skipTags: [...skipTags] }) },
     // An event is a line of the JSON report, whose shapes `PlaybookEvent` lists.
-    onEvent: onEvent && ((event) => onEvent(parseJson(jsonLine(event)) as unknown as Api.PlaybookEvent)),
+    onEvent:
+      onEvent &&
+      ((event) => onEvent(parseJson(jsonLine(shownEvent(event, session), session)) as unknown as Api.PlaybookEvent)),
   });
   return { exitCode, stats: Object.fromEntries(stats) };
 };

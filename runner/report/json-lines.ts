@@ -1,14 +1,15 @@
+import type { Session } from '../../modules/sdk/session.ts';
 import { stringifyJson } from '../../modules/values/json-dump.ts';
 import { lineAndColumn, type Place } from '../../modules/values/place.ts';
-import type { RunEvent, TaskInfo } from '../execute/events.ts';
-import { shownLabel, shownResult } from './shown.ts';
+import type { ResultEvent, RunEvent, TaskInfo } from '../execute/events.ts';
+import { shownDiff, shownLabel, shownResult } from './shown.ts';
 
-/** One event as one line of JSON. */
-export function jsonLine(event: RunEvent): string {
-  return `${stringifyJson({ event: event.type, time: new Date().toISOString(), ...fieldsOf(event) })}\n`;
+/** One event, as `shownEvent` gave it, as one line of JSON. */
+export function jsonLine(event: RunEvent, session: Session): string {
+  return `${stringifyJson({ event: event.type, time: new Date().toISOString(), ...fieldsOf(event, session) })}\n`;
 }
 
-function fieldsOf(event: RunEvent): object {
+function fieldsOf(event: RunEvent, session: Session): object {
   const { type: _type, ...fields } = event;
   switch (event.type) {
     case 'result':
@@ -21,11 +22,11 @@ function fieldsOf(event: RunEvent): object {
         status,
         handled,
         seconds,
-        item: label === undefined ? undefined : shownLabel(label),
+        item: label === undefined ? undefined : shownLabel(label, session),
         error: problem && { message: problem.message, ...placeFields(problem.place) },
         // A loop's items have lines of their own.
-        result: new Map([...shownResult(event)].filter(([key]) => !(event.looped && key === 'results'))),
-        diff: event.showDiff ? event.result.get('diff') : undefined,
+        result: shownResult(event.looped ? withoutItems(event) : event, session),
+        diff: event.showDiff ? shownDiff(event, session) : undefined,
       };
     }
     case 'task':
@@ -35,7 +36,7 @@ function fieldsOf(event: RunEvent): object {
       return {
         name: event.name,
         hosts: event.hosts,
-        item: event.label === undefined ? undefined : shownLabel(event.label),
+        item: event.label === undefined ? undefined : shownLabel(event.label, session),
       };
     case 'warning':
     case 'error':
@@ -45,6 +46,10 @@ function fieldsOf(event: RunEvent): object {
     default:
       return fields;
   }
+}
+
+function withoutItems(event: ResultEvent): ResultEvent {
+  return { ...event, result: new Map([...event.result].filter(([key]) => key !== 'results')) };
 }
 
 function taskFields({ name, module, isHandler, place }: TaskInfo): object {

@@ -1,3 +1,4 @@
+import type { Session } from '../../modules/sdk/session.ts';
 import { dumpJson } from '../../modules/values/json-dump.ts';
 import { describePlace } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
@@ -9,6 +10,8 @@ import { shownResult } from './shown.ts';
 export class JunitReport {
   private readonly suites: { name: string; cases: JunitCase[] }[] = [];
 
+  constructor(private readonly session: Session) {}
+
   readonly handle = (event: RunEvent): void => {
     if (event.type === 'play') this.suites.push({ name: event.name, cases: [] });
     if (event.type === 'error')
@@ -16,7 +19,7 @@ export class JunitReport {
     if (event.type !== 'result') return;
     const { task, host, status, seconds, handled, problem } = event;
     const isTrouble = status === 'failed' || status === 'unreachable';
-    const result = isTrouble ? shownResult(event) : undefined;
+    const result = isTrouble ? shownResult(event, this.session) : undefined;
     this.suites.at(-1)?.cases.push({
       name: `[${host}] ${task.name}`,
       classname: task.place && describePlace(task.place),

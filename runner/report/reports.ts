@@ -1,10 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Session } from '../../modules/sdk/session.ts';
+import { messageOf } from '../../modules/values/errors.ts';
 import type { RunEvent } from '../execute/events.ts';
-import type { Settings } from '../settings/settings.ts';
+import type { Settings, Surroundings } from '../settings/settings.ts';
+import { JsonCallback } from './callbacks/json.ts';
+import { JunitCallback } from './callbacks/junit.ts';
 import { jsonLine } from './json-lines.ts';
 import { JunitReport } from './junit.ts';
+import { Log } from './log.ts';
 import type { Screen } from './screen.ts';
+import { shownEvent } from './shown.ts';
 import { SlowestTasks } from './slowest.ts';
 import { TerminalReport } from './terminal.ts';
 
@@ -15,49 +21,88 @@ export interface ReportChoice {
   readonly slowest: number | undefined;
 }
 
+export interface ReportedRun extends Surroundings {
+  readonly playbooks: readonly string[];
+  readonly settings: Settings;
+  /** The run's own, which knows its secrets. */
+  readonly session: Session;
+}
+
 export interface Reports {
   handle(event: RunEvent): void;
   finish(): void;
 }
 
-const BUILT_IN_CALLBACK = /(^|\.)(default|yaml|profile_tasks)$/;
+type Handle = (event: RunEvent) => void;
+
+const TEXT_CALLBACK = /(^|\.)(default|yaml)$/;
+const JSON_CALLBACK = /^(ansible\.posix\.)?json$/;
+const JUNIT_CALLBACK = /^(ansible\.(builtin|legacy)\.)?junit$/;
+const TIMING_CALLBACK = /(^|\.)profile_tasks$/;
 
 export function openReports(
   { jsonLines, junitFile, slowest }: ReportChoice,
-  settings: Settings,
+  run: ReportedRun,
   screen: Screen,
 ): Reports {
-  const count = slowest ?? (settings.callbacks.some((name) => name.endsWith('profile_tasks')) ? 20 : 0);
-  const junit = junitFile === undefined ? undefined : new JunitReport();
-  const timing = count > 0 ? new SlowestTasks() : undefined;
+  const { settings, session } = run;
+  const isEnabled = (callback: RegExp): boolean => settings.callbacks.some((name) => callback.test(name));
+  const isText = !jsonLines && !JSON_CALLBACK.test(settings.stdoutCallback);
   const main = jsonLines
-    ? (event: RunEvent): unknown => process.stdout.write(jsonLine(event))
-    : new TerminalReport(screen, settings).handle;
-  for (const name of [settings.stdoutCallback, ...settings.callbacks].filter((one) => !BUILT_IN_CALLBACK.test(one))) {
-    main({
-      type: 'warning',
-      message: `playshift does not run callback plugins, so '${name}' is not used.`,
-      place: undefined,
-    });
+    ? (event: RunEvent): unknown => process.stdout.write(jsonLine(event, session))
+    : standardOutput(run, screen);
+  const log = settings.logPath === undefined ? undefined : new Log(settings.logPath, (text) => main(warning(text)));
+  const verbosity = Math.max(settings.verbosity, settings.logVerbosity);
+  const count = slowest ?? (isEnabled(TIMING_CALLBACK) ? 20 : 0);
+  const timing = count > 0 ? new SlowestTasks() : undefined;
+  const junits = new Map<string, JunitReport | JunitCallback>();
+  if (junitFile !== undefined) junits.set(junitFile, new JunitReport(session));
+  if (isEnabled(JUNIT_CALLBACK)) {
+    const callback = new JunitCallback(run.playbooks[0] ?? '', run, session);
+    junits.set(callback.file, callback);
   }
+  const others = [log && new TerminalReport(log, { ...settings, verbosity }, session), timing, ...junits.values()];
+  const handles: Handle[] = [main, ...others.flatMap((report) => report?.handle ?? [])];
+  const handle: Handle = (event) => {
+    const shown = shownEvent(event, session);
+    for (const one of handles) one(shown);
+  };
+  for (const message of [...settings.unheeded, ...unusedCallbacks(settings)]) handle(warning(message));
   return {
-    handle(event): void {
-      main(event);
-      junit?.handle(event);
-      timing?.handle(event);
-    },
+    handle,
     finish(): void {
       screen.stopLive();
-      if (timing)
-        screen.print(
-          ['Slowest tasks:', ...timing.lines(count)].join('\n'),
-          undefined,
-          jsonLines ? process.stderr : process.stdout,
-        );
-      if (junit && junitFile !== undefined) {
-        mkdirSync(dirname(junitFile), { recursive: true });
-        writeFileSync(junitFile, junit.toXml());
-      }
+      const lines = timing && ['Slowest tasks:', ...timing.lines(count)];
+      if (lines) screen.print(lines.join('\n'), undefined, isText ? process.stdout : process.stderr);
+      log?.close();
+      for (const [file, report] of junits) writeReport(file, report.toXml());
     },
   };
+}
+
+function standardOutput({ settings, session }: ReportedRun, screen: Screen): Handle {
+  const { handle } = new TerminalReport(screen, settings, session);
+  if (!JSON_CALLBACK.test(settings.stdoutCallback)) return handle;
+  const json = new JsonCallback(settings, session, (text) => screen.write(text));
+  return (event) => (['warning', 'error', 'listing'].includes(event.type) ? handle(event) : json.handle(event));
+}
+
+function unusedCallbacks({ stdoutCallback, callbacks }: Settings): string[] {
+  const builtIn = [TEXT_CALLBACK, JSON_CALLBACK, JUNIT_CALLBACK, TIMING_CALLBACK];
+  return [stdoutCallback, ...callbacks]
+    .filter((name) => !builtIn.some((callback) => callback.test(name)))
+    .map((name) => `playshift does not run callback plugins, so '${name}' is not used.`);
+}
+
+function warning(message: string): RunEvent {
+  return { type: 'warning', message, place: undefined };
+}
+
+function writeReport(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new Error(`the report ${file} cannot be written: ${messageOf(error).split(',')[0]}`);
+  }
 }

@@ -16,6 +16,18 @@ export type Colour = keyof typeof COLOURS;
 const LIVE_AFTER_MS = 2000;
 const CONTROL = /[^\t\n\r -~\u00a0-\uffff]/g;
 
+/** Where Ansible's default output goes. */
+export type Page = Pick<Screen, 'print' | 'paint' | 'write' | 'banner' | 'live' | 'stopLive'>;
+
+/** Control characters in a task's name or a cluster's message are shown, not obeyed. */
+export function printable(text: string): string {
+  return text.replace(CONTROL, '\ufffd');
+}
+
+export function ruled(title: string, width = 79): string {
+  return `${title} ${'*'.repeat(Math.max(3, width - title.length))}`;
+}
+
 /** Standard output and error, with colour and, on a terminal, one live line at the bottom. */
 export class Screen {
   readonly width = Math.max(79, (process.stdout.columns ?? 80) - 1);
@@ -33,9 +45,8 @@ export class Screen {
     return colour && this.coloured ? text.replace(/.+/g, `\x1b[${COLOURS[colour]}m$&\x1b[0m`) : text;
   }
 
-  /** Control characters in a task's name or a cluster's message are shown, not obeyed. */
   print(text: string, colour?: Colour, stream: NodeJS.WriteStream = process.stdout): void {
-    this.write(this.paint(text.replace(CONTROL, '\ufffd'), colour), stream);
+    this.write(this.paint(printable(text), colour), stream);
   }
 
   write(painted: string, stream: NodeJS.WriteStream = process.stdout): void {
@@ -56,7 +67,7 @@ export class Screen {
   }
 
   banner(title: string): void {
-    this.print(`\n${title} ${'*'.repeat(Math.max(3, this.width - title.length))}`);
+    this.print(`\n${ruled(title, this.width)}`);
   }
 
   /** Says what is being waited for, once the wait is long. `restart` begins a new wait. */

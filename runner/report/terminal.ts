@@ -1,3 +1,4 @@
+import type { Session } from '../../modules/sdk/session.ts';
 import { compareText } from '../../modules/values/equality.ts';
 import { dumpJson } from '../../modules/values/json-dump.ts';
 import { describePlace } from '../../modules/values/place.ts';
@@ -9,8 +10,8 @@ import { COUNTS, type HostStats } from '../execute/stats.ts';
 import type { Settings } from '../settings/settings.ts';
 import { diffLines } from './diff.ts';
 import { excerpt } from './excerpt.ts';
-import type { Colour, Screen } from './screen.ts';
-import { shownLabel, shownResult } from './shown.ts';
+import type { Colour, Page } from './screen.ts';
+import { shownDiff, shownLabel, shownResult } from './shown.ts';
 
 const COUNT_COLOURS: Readonly<Record<keyof HostStats, Colour>> = {
   ok: 'green',
@@ -30,8 +31,9 @@ export class TerminalReport {
   private lastProblem = '';
 
   constructor(
-    private readonly screen: Screen,
+    private readonly screen: Page,
     private readonly settings: Settings,
+    private readonly session: Session,
   ) {}
 
   readonly handle = (event: RunEvent): void => {
@@ -50,7 +52,7 @@ export class TerminalReport {
         this.result(event);
         break;
       case 'include': {
-        const item = event.label === undefined ? '' : ` => (item=${shownLabel(event.label)})`;
+        const item = event.label === undefined ? '' : ` => (item=${shownLabel(event.label, this.session)})`;
         screen.print(`included: ${event.name} for ${event.hosts.join(', ')}${item}`, 'cyan');
         break;
       }
@@ -101,10 +103,10 @@ export class TerminalReport {
     if (passed && (event.looped || task.module === 'include_tasks' || task.module === 'include_role')) return;
     this.banner(task);
     const host = `[${event.host}${event.delegate && event.delegate !== event.host ? ` -> ${event.delegate}` : ''}]`;
-    const item = event.type === 'item' ? `(item=${shownLabel(event.label ?? null)})` : '';
+    const item = event.type === 'item' ? `(item=${shownLabel(event.label ?? null, this.session)})` : '';
     const details = (): string => (event.verbose || settings.verbosity > 0 ? ` => ${this.dump(event)}` : '');
     if (passed) {
-      if (status === 'changed' && event.showDiff) this.diff(event.result);
+      if (status === 'changed' && event.showDiff) this.diff(event);
       screen.print(`${status}: ${host}${item && ` => ${item}`}${details()}`, COUNT_COLOURS[status]);
     } else if (status === 'skipped') {
       screen.print(`skipping: ${host}${item && ` => ${item} `}${details()}`, 'cyan');
@@ -120,7 +122,7 @@ export class TerminalReport {
 
   private dump(event: ResultEvent): string {
     const { verbosity, resultFormat, stdoutCallback } = this.settings;
-    const result = shownResult(event);
+    const result = shownResult(event, this.session);
     if (resultFormat === 'yaml' || stdoutCallback.endsWith('yaml')) {
       return `\n${dumpYaml(result, { indent: 4, defaultFlowStyle: false, allowUnicode: true }).trimEnd().replace(/^/gm, '    ')}`;
     }
@@ -131,8 +133,8 @@ export class TerminalReport {
     });
   }
 
-  private diff(result: Dict): void {
-    for (const line of diffLines(result.get('diff') ?? null, this.settings.diffContext))
+  private diff(event: ResultEvent): void {
+    for (const line of diffLines(shownDiff(event, this.session) ?? null, this.settings.diffContext))
       this.screen.print(line, DIFF_COLOURS[line.charAt(0)]);
   }
 

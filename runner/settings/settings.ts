@@ -7,6 +7,7 @@ import { InputError } from '../../modules/values/errors.ts';
 import { parseIni } from '../../modules/values/ini.ts';
 import { type AnsibleVersion, readAnsibleVersion } from './ansible-version.ts';
 import { SETTINGS, type SettingReader } from './table.ts';
+import { findUnheeded } from './unheeded.ts';
 
 export interface Surroundings {
   readonly cwd: string;
@@ -19,6 +20,8 @@ export type Settings = ReturnType<typeof SETTINGS> & {
   readonly configFile: string | undefined;
   /** The release whose templating a run has. */
   readonly ansibleVersion: AnsibleVersion;
+  /** A warning for each setting in use that playshift does not follow. */
+  readonly unheeded: readonly string[];
 };
 
 /** Reads ansible.cfg and the ANSIBLE_* variables, which win over it. */
@@ -27,7 +30,7 @@ export function readSettings({ cwd, env }: Surroundings): Settings {
   const sections = configFile === undefined ? undefined : parseIni(readSource(configFile), { lenient: true });
 
   const find = (variables: string, keys: string): { text: string; origin: string; base: string } | undefined => {
-    for (const name of variables.split(' ').map((variable) => `ANSIBLE_${variable}`)) {
+    for (const name of variables.split(' ').flatMap((variable) => (variable ? `ANSIBLE_${variable}` : []))) {
       const text = env[name];
       if (text !== undefined) return { text, origin: name, base: cwd };
     }
@@ -61,10 +64,13 @@ export function readSettings({ cwd, env }: Surroundings): Settings {
     boolean: typed('true or false', (text) => (text === '' ? false : readBoolean(text))),
     integer: typed('a whole number', (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : undefined)),
     list: typed('a list', (text) => split(text, /,/)),
+    path: typed<string | undefined>('a path', (text, base) =>
+      text === '' ? '' : resolve(base, expandPath(text, env)),
+    ),
     paths: typed('paths', (text, base) => split(text, /[:,]/).map((path) => resolve(base, expandPath(path, env)))),
   };
   const ansibleVersion = readAnsibleVersion(env.PLAYSHIFT_ANSIBLE_VERSION, 'PLAYSHIFT_ANSIBLE_VERSION') ?? '2.20';
-  return { ...SETTINGS(reader), configFile, ansibleVersion };
+  return { ...SETTINGS(reader), configFile, ansibleVersion, unheeded: findUnheeded(find) };
 }
 
 function findConfig({ cwd, env }: Surroundings): string | undefined {

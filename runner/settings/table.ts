@@ -8,11 +8,12 @@ export interface SettingReader {
   readonly boolean: Read<boolean>;
   readonly integer: Read<number>;
   readonly list: Read<string[]>;
+  readonly path: Read<string | undefined>;
   readonly paths: Read<string[]>;
 }
 
 /** The settings of Ansible that playshift honours. The return type is the table itself. */
-export const SETTINGS = ({ home, text, boolean, integer, list, paths }: SettingReader) => {
+export const SETTINGS = ({ home, text, boolean, integer, list, path, paths }: SettingReader) => {
   const plugins = (variable: string, key: string, folder: string): string[] =>
     paths(variable, key, [home(`plugins/${folder}`), `/usr/share/ansible/plugins/${folder}`]);
   return {
@@ -48,6 +49,7 @@ export const SETTINGS = ({ home, text, boolean, integer, list, paths }: SettingR
     allowBrokenConditionals: boolean('ALLOW_BROKEN_CONDITIONALS', 'allow_broken_conditionals', false),
     jinja2Extensions: list('JINJA2_EXTENSIONS', 'jinja2_extensions', []),
     jinja2Native: boolean('JINJA2_NATIVE', 'jinja2_native', false),
+    ansibleManaged: text('', 'ansible_managed', 'Ansible managed'),
     hashBehaviour: text('HASH_BEHAVIOUR', 'hash_behaviour', 'replace'),
     injectFacts: boolean('INJECT_FACT_VARS', 'inject_facts_as_vars', true),
     privateRoleVars: boolean('PRIVATE_ROLE_VARS', 'private_role_vars', false),
@@ -64,6 +66,8 @@ export const SETTINGS = ({ home, text, boolean, integer, list, paths }: SettingR
     askVaultPass: boolean('ASK_VAULT_PASS', 'ask_vault_pass', false),
 
     verbosity: integer('VERBOSITY', 'verbosity', 0),
+    logPath: path('LOG_PATH', 'log_path', undefined) || undefined,
+    logVerbosity: integer('LOG_VERBOSITY', 'log_verbosity', 0),
     noLog: boolean('NO_LOG', 'no_log', false),
     diff: boolean('DIFF_ALWAYS', 'diff.always', false),
     diffContext: integer('DIFF_CONTEXT', 'diff.context', 3),

@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { localTime } from '../../modules/values/clock.ts';
+import { strftime } from '../../modules/values/strftime.ts';
+import { str } from '../../modules/values/text.ts';
 import type { Value } from '../../modules/values/value.ts';
 import type { Conversion } from './older/typing.ts';
 import type { TemplateSurroundings } from './plugins.ts';
@@ -25,18 +27,23 @@ export interface FileOptions {
 export function fileVariables(
   path: string,
   { name, destination }: FileOptions,
-  { variables }: TemplateSurroundings,
+  { variables, settings }: TemplateSurroundings,
 ): Record<string, Value> {
   const { uid, mtimeMs } = statSync(path);
+  const [host, owner, changed] = [hostname(), ownerName(uid), localTime(mtimeMs)];
+  const fields: Record<string, Value> = { host, uid: owner, file: name ?? path };
+  const managed = strftime(settings.ansibleManaged, changed).replace(/\{(host|uid|file)\}/g, (_, field: string) =>
+    str(fields[field] ?? ''),
+  );
   return {
-    template_host: hostname(),
+    template_host: host,
     template_path: name ?? path,
     template_fullpath: resolve(path),
     template_destpath: destination ?? null,
-    template_uid: ownerName(uid),
-    template_mtime: localTime(mtimeMs),
+    template_uid: owner,
+    template_mtime: changed,
     template_run_date: localTime(Date.now()),
-    ...(variables.get('ansible_managed') === undefined && { ansible_managed: 'Ansible managed' }),
+    ...(variables.get('ansible_managed') === undefined && { ansible_managed: managed }),
   };
 }
 

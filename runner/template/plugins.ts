@@ -15,11 +15,12 @@ export interface Variables {
 
 export type TemplateSettings = Pick<
   Settings,
-  'allowBrokenConditionals' | 'ansibleVersion' | 'jinja2Extensions' | 'jinja2Native'
+  'allowBrokenConditionals' | 'ansibleManaged' | 'ansibleVersion' | 'jinja2Extensions' | 'jinja2Native'
 >;
 
 export const DEFAULT_TEMPLATE_SETTINGS: TemplateSettings = {
   allowBrokenConditionals: false,
+  ansibleManaged: 'Ansible managed',
   ansibleVersion: '2.20',
   jinja2Extensions: [],
   jinja2Native: false,

@@ -77,7 +77,7 @@ export class Composer {
     const unsafe = verbatim || tag === '!unsafe';
     let value: Value;
     if (event.type === EVENT_ID.SCALAR) value = this.scalar(event, tag, unsafe);
-    else if (!COLLECTION_TAGS.has(tag)) this.fail(`unknown tag ${tag}`, event.tagStart);
+    else if (!COLLECTION_TAGS.has(tag)) this.fail(unknownTag(tag), event.tagStart);
     else if (event.type === EVENT_ID.MAPPING) value = this.mapping(event, depth, unsafe);
     else value = this.sequence(event, depth, unsafe);
     if (event.anchorStart >= 0) {
@@ -90,7 +90,9 @@ export class Composer {
 
   private alias(event: AliasEvent, depth: number): Value {
     const name = this.anchorName(event);
-    const anchored = this.anchors.get(name) ?? this.fail(`no finished anchor is named ${name}`, offsetOf(event));
+    const anchored =
+      this.anchors.get(name) ??
+      this.fail('no finished anchor has the name of this alias. Quote text that starts with *', offsetOf(event));
     this.size += anchored.size;
     this.aliased += anchored.size;
     this.deepest = Math.max(this.deepest, depth + anchored.height);
@@ -115,7 +117,7 @@ export class Composer {
     } else if (vault && (tag === '!vault' || tag === '!vault-encrypted')) {
       return vault(text, { source: this.source, offset });
     } else if (tag !== '!!str' && tag !== '!!python/unicode') {
-      const read = SCALAR_TAGS.get(tag) ?? this.fail(`unknown tag ${tag}`, event.tagStart);
+      const read = SCALAR_TAGS.get(tag) ?? this.fail(unknownTag(tag), event.tagStart);
       const typed = read(text);
       return typed === undefined ? this.fail(`this is not a valid ${tag}`, offset) : typed;
     }
@@ -183,6 +185,13 @@ export class Composer {
   private fail(problem: string, offset: number): never {
     throw new InputError(`invalid YAML: ${problem}`, { source: this.source, offset: Math.max(offset, 0) });
   }
+}
+
+/** It may be a password that starts with `!`, so only a tag that is known elsewhere is named. */
+function unknownTag(tag: string): string {
+  return /^!(vault|!(python\/\S*|map|seq|set|omap|pairs))$/.test(tag)
+    ? `the tag ${tag} cannot be used here`
+    : 'unknown tag. Quote text that starts with !';
 }
 
 function shortTag(tag: string): string {

@@ -34,7 +34,9 @@ export function parseYaml(source: Source): Event[] {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = error.mark?.position ?? 0;
-    throw new InputError(`invalid YAML: ${error.reason}${unseenCause(source.text, offset)}`, { source, offset });
+    // The parser quotes what it takes for a tag, which may be a password.
+    const reason = error.reason.replace(/(?<=such characters): .*| ".*"(?= tag handle|$)/s, '');
+    throw new InputError(`invalid YAML: ${reason}${unseenCause(source.text, offset)}`, { source, offset });
   }
 }
 
