@@ -5,6 +5,7 @@ import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/v
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
 import { variableNameProblem } from '../playbook/variable-names.ts';
+import { withAdvice } from '../template/older/advice.ts';
 import { LOOP_ACTION } from '../template/plugins.ts';
 import type { Templar } from '../template/templar.ts';
 import { UndefinedError } from '../template/undefined.ts';
@@ -13,6 +14,7 @@ import type { Assignment } from './assignment.ts';
 import { runItem, skipFor } from './item.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
+import { SupersededFacts } from './superseded.ts';
 
 /** Runs a task on one host: once, or for each item of its loop. */
 export function runLoop(assignment: Assignment): Promise<TaskOutcome> {
@@ -67,7 +69,10 @@ async function itemsOf(task: Task, key: string, templar: Templar): Promise<Value
   if (key === 'loop') {
     const items = (await templar.render(value)) ?? null;
     if (Array.isArray(items)) return items;
-    throw new InputError(`The \`loop\` value must resolve to a 'list', not '${typeName(items)}'.`, place);
+    const error = new InputError(`\`loop\` must resolve to a 'list', but it gave a '${typeName(items)}'.`, place);
+    return withAdvice(error, templar, async (older) => {
+      if (!Array.isArray(await older.render(value))) throw error;
+    });
   }
   const lookup = key.slice('with_'.length);
   const terms = lookup === 'first_found' ? await withoutUndefined(value, templar) : await templar.render(value);
@@ -121,6 +126,7 @@ async function runItems(
   const register = task.source.get('register');
 
   const outcomes: TaskOutcome[] = [];
+  const superseded = new SupersededFacts(outcomes);
   for (const [index, item] of items.entries()) {
     batch.run.signal.throwIfAborted();
     if (pause && index > 0) await sleep(pause * 1000, undefined, { signal: batch.run.signal });
@@ -135,6 +141,7 @@ async function runItems(
       : item;
     const outcome = Object.assign(ran, { result, loopVars, label });
     outcomes.push(outcome);
+    if (!register) superseded.drop();
     batch.run.emit(eventFor(outcome, info, host));
     if (breakWhen.length > 0 && !(await firstFalse(breakWhen, ran.templar))) break;
   }

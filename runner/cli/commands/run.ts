@@ -1,3 +1,4 @@
+import { Session } from '../../../modules/sdk/session.ts';
 import { runPlaybook } from '../../execute/run.ts';
 import { openReports } from '../../report/reports.ts';
 import { Screen } from '../../report/screen.ts';
@@ -16,14 +17,15 @@ const command: Command = {
 export default command;
 
 async function run(line: CommandLine, signal: AbortSignal): Promise<number> {
-  const options = runOptionsOf(line, readSettings({ cwd: process.cwd(), env: process.env }));
+  const where = { cwd: process.cwd(), env: process.env };
+  const options = { ...runOptionsOf(line, readSettings(where)), session: new Session() };
   const screen = new Screen(options.settings, process.env);
   const choice = {
     jsonLines: line.text('output') === 'jsonl',
     junitFile: line.text('junit'),
     slowest: line.number('slowest'),
   };
-  const reports = openReports(choice, options.settings, screen);
+  const reports = openReports(choice, { ...options, ...where }, screen);
   const sandbox = options.list ? undefined : await sandboxIfAsked(line, signal);
   try {
     const { exitCode } = await runPlaybook({
