@@ -28,11 +28,24 @@ export function sandboxOptionsOf(line: CommandLine): Pick<SandboxOptions, 'with'
 }
 
 /** The sandbox of a command that has `--sandbox`. Without that flag the others are refused: the run would be real. */
-export async function sandboxIfAsked(line: CommandLine, signal: AbortSignal): Promise<Sandbox | undefined> {
+export async function sandboxIfAsked(
+  line: CommandLine,
+  signal: AbortSignal,
+  objects: SandboxOptions['objects'] = [],
+): Promise<Sandbox | undefined> {
   const options = sandboxOptionsOf(line);
-  if (line.flag('sandbox')) return (await import('../sandbox/sandbox.ts')).startSandbox({ ...options, signal });
+  if (line.flag('sandbox'))
+    return (await import('../sandbox/sandbox.ts')).startSandbox({ ...options, objects, signal });
   const given =
     (options.with?.length && '--with') || (options.like && '--like') || (options.openshift && '--openshift');
   if (given) throw new InputError(`${given} needs --sandbox`);
   return undefined;
+}
+
+export function showHowToReach(sandbox: Sandbox): void {
+  process.stderr.write('sandbox: paste these lines into another shell. Ctrl-C here removes the cluster.\n');
+  process.stdout.write(`unset $(env | sed -n 's/^\\(K8S_AUTH_[A-Za-z0-9_]*\\)=.*/\\1/p') KUBECONFIG\n`);
+  for (const [name, value = ''] of Object.entries(sandbox.environment({}, { allowLoopback: true }))) {
+    process.stdout.write(`export ${name}='${value.replaceAll("'", "'\\''")}'\n`);
+  }
 }

@@ -4,7 +4,7 @@ import { type Sandbox, startSandbox } from '../../sandbox/sandbox.ts';
 import { runChild } from '../child.ts';
 import type { Command } from '../command.ts';
 import { interruptibly } from '../interruption.ts';
-import { SANDBOX_FLAGS, sandboxOptionsOf } from '../sandbox-flags.ts';
+import { SANDBOX_FLAGS, sandboxOptionsOf, showHowToReach } from '../sandbox-flags.ts';
 
 const command: Command = {
   flags: {
@@ -28,11 +28,7 @@ const command: Command = {
 export default command;
 
 async function stay(sandbox: Sandbox, signal: AbortSignal): Promise<number> {
-  process.stderr.write('sandbox: paste these lines into another shell. Ctrl-C here removes the cluster.\n');
-  process.stdout.write(`unset $(env | sed -n 's/^\\(K8S_AUTH_[A-Za-z0-9_]*\\)=.*/\\1/p') KUBECONFIG\n`);
-  for (const [name, value = ''] of Object.entries(sandbox.environment({}, { allowLoopback: true }))) {
-    process.stdout.write(`export ${name}='${value.replaceAll("'", "'\\''")}'\n`);
-  }
+  showHowToReach(sandbox);
   await once(sandbox.ended, 'abort', { signal });
   throw sandbox.ended.reason;
 }
