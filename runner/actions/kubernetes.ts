@@ -1,6 +1,8 @@
 import type { Action } from './action.ts';
 
 const MODULES = [
+  'helm',
+  'helm_info',
   'k8s',
   'k8s_cluster_info',
   'k8s_cp',

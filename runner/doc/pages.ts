@@ -9,6 +9,7 @@ const NOTICE = '<!-- Generated from schemas/ by `npm run docs`. -->';
 
 const FAMILIES = {
   kubernetes: 'Kubernetes',
+  helm: 'Helm',
   openshift: 'OpenShift',
   operator: 'Operators',
   yedit: 'YAML and JSON files',

@@ -41,9 +41,12 @@ export function defaultsFor({ scope, action }: Task, collections: Collections): 
 /** These need no installed collection. */
 const KUBERNETES_GROUP =
   /^(((kubernetes\.core|community\.kubernetes|ansible\.builtin|playshift\.core)\.)?k8s|community\.okd\.okd|redhat\.openshift\.(okd|openshift))$/;
+const HELM_GROUP = /^((kubernetes\.core|community\.kubernetes|ansible\.builtin|playshift\.core)\.)?helm$/;
+const HELM_MEMBERS = ['helm', 'helm_info', 'helm_repository'];
 
 function isInGroup(action: NamedAction, group: string, collections: Collections, seen: Set<string>): boolean {
   if (action.family === 'kubernetes' && KUBERNETES_GROUP.test(group)) return true;
+  if (action.family === 'helm' && HELM_GROUP.test(group)) return HELM_MEMBERS.includes(action.name);
   const full = splitFullName(group === 'k8s' ? 'kubernetes.core.k8s' : group);
   if (!full || seen.has(group)) return false;
   seen.add(group);

@@ -40,7 +40,8 @@ export async function generateOverlay(): Promise<Map<string, string>> {
 
 function actionPlugin({ title, properties }: ModuleSchema, family: string): string {
   const kubernetes = properties?.resource_definition ? 'DefinitionAction' : 'KubernetesAction';
-  const [file, base] = family === 'kubernetes' ? ['kubernetes', kubernetes] : ['action', 'ModuleAction'];
+  const connects = family === 'kubernetes' || properties?.impersonate_user;
+  const [file, base] = connects ? ['kubernetes', kubernetes] : ['action', 'ModuleAction'];
   return `from ..plugin_utils.${file} import ${base}
 
 

@@ -33,7 +33,7 @@ export function routeNames(modules: readonly CatalogEntry[], plugins: Collection
     routing.action_groups[groupName] = [...(routing.action_groups[groupName] ?? []), name];
   };
   for (const { name, family, names } of modules) {
-    const group = family === 'kubernetes' ? 'k8s' : name.startsWith('oc_') ? 'oc' : undefined;
+    const group = groupOf(name, family);
     for (const written of names) {
       route('modules', written, name, group);
       route('action', written, name);
@@ -43,6 +43,11 @@ export function routeNames(modules: readonly CatalogEntry[], plugins: Collection
     for (const written of Object.keys(plugins[kind])) route(kind, written, split(written).name);
   }
   return routings;
+}
+
+function groupOf(name: string, family: string): string | undefined {
+  if (['helm', 'helm_info', 'helm_repository'].includes(name)) return 'helm';
+  return family === 'kubernetes' ? 'k8s' : name.startsWith('oc_') ? 'oc' : undefined;
 }
 
 function split(written: string): { collection: string; name: string } {

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalog } from '#generated/catalog.js';
@@ -41,13 +41,13 @@ test("ours wins over a copy beside the playbook and a namesake in library/, and 
   const copy = 'plays/collections/ansible_collections/kubernetes/core';
   const folder = scratch({
     [`${copy}/plugins/modules/k8s`]: THEIRS,
-    [`${copy}/plugins/modules/helm`]: THEIRS,
+    [`${copy}/plugins/modules/other`]: THEIRS,
     [`${copy}/meta/runtime.yml`]: 'action_groups: {k8s: [k8s]}',
     'plays/library/oc_obj': THEIRS,
     'plays/site.yml': localPlay(`module_defaults: {group/kubernetes.core.k8s: {contex: x}}
 ${reachesOurs('k8s', 'kubernetes.core.k8s', 'oc_obj')}
-- {kubernetes.core.helm: {}, register: helm}
-- assert: {that: ["helm.msg == 'theirs'", "'contex,' in r0.msg", "'contex,' in r1.msg"]}`),
+- {kubernetes.core.other: {}, register: other}
+- assert: {that: ["other.msg == 'theirs'", "'contex,' in r0.msg", "'contex,' in r1.msg"]}`),
   });
   await play(folder, { playbook: 'plays/site.yml', flags: ['-i', 'localhost,'] });
 });
@@ -84,19 +84,15 @@ tasks:
   expect(output).not.toMatch(/WARNING.*playshift/);
 });
 
-test('helm, and modules that borrow an action of kubernetes.core, still work', async (context) => {
+test('modules that borrow an action of kubernetes.core still work', async (context) => {
   const folder = scratch({
-    helm: `#!/bin/sh\necho "$@" >> "$0.log"\n[ "$1" = version ] && echo 'version.BuildInfo{Version:"v3.15.0",' || echo '[]'\n`,
     'site.yml': localPlay(`vars: {ansible_python_interpreter: "{{ ansible_playbook_python }}"}
-module_defaults: {group/kubernetes.core.helm: {binary_path: "{{ playbook_dir }}/helm"}}
 ${reachesOurs('kubernetes.core.k8s', 'community.okd.k8s')}
-- kubernetes.core.helm_info: {name: shop, release_namespace: web}
 - {community.okd.openshift_adm_groups_sync: {}, register: sync, ignore_errors: true}
 - assert: {that: "sync.msg == 'missing required arguments: sync_config'"}`),
   });
   await requireCollection(context, 'community.okd');
   await play(folder);
-  expect(readFileSync(join(folder, 'helm.log'), 'utf8')).toMatch(/list .*shop/);
 });
 
 test.each(['kubernetes.core.k8s', 'oc_obj'])('an ad hoc %s is ours', async (name) => {

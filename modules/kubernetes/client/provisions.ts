@@ -13,6 +13,9 @@ export const PROVISIONS: Follower = {
     for (const name of providedBy(after)) times.set(keyOf(cluster, name, checkMode), Date.now());
     if (kind === 'CustomResourceDefinition') cluster.forgetKinds();
   },
+  changedRelease({ objects }): void {
+    for (const change of objects) PROVISIONS.changed?.(change);
+  },
 };
 
 /** When this run wrote, or only predicted, `namespaces NAME`, `serviceaccount NAME` or `APIVERSION KIND`. */

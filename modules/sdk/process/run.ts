@@ -8,6 +8,8 @@ import { closeAll, openInput, openPipe } from './pipes.ts';
 
 export interface ProcessOptions extends Pick<ModuleCall, 'env' | 'cwd' | 'signal'> {
   readonly input?: string | Uint8Array | undefined;
+  /** Aborting only asks the group to end, and waits for as long as the program takes to clean up. */
+  readonly patient?: boolean;
 }
 
 export interface Finished {
@@ -29,7 +31,7 @@ const KILL_AFTER_MS = 1000;
  */
 export async function runProcess(
   argv: readonly string[],
-  { env, cwd, signal, input }: ProcessOptions,
+  { env, cwd, signal, input, patient }: ProcessOptions,
 ): Promise<Finished> {
   signal.throwIfAborted();
   const stdin = input === undefined ? undefined : await openInput(input);
@@ -51,7 +53,10 @@ export async function runProcess(
     ending ??= endGroup(child);
   };
   const [stdout, stderr] = [new Output(out?.reader ?? child.stdout, end), new Output(err?.reader ?? child.stderr, end)];
-  signal.addEventListener('abort', end);
+  const ask = (): void => {
+    if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGTERM');
+  };
+  signal.addEventListener('abort', patient ? ask : end);
   try {
     const [code, signalName] = await once(child, 'exit');
     await Promise.all([stdout.settle(), stderr.settle()]);
@@ -59,7 +64,7 @@ export async function runProcess(
     signal.throwIfAborted();
     return { rc: code ?? -Reflect.get(constants.signals, signalName), stdout: stdout.text(), stderr: stderr.text() };
   } finally {
-    signal.removeEventListener('abort', end);
+    signal.removeEventListener('abort', patient ? ask : end);
   }
 }
 

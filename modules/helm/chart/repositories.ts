@@ -1,0 +1,39 @@
+import { objectsAt } from '../../kubernetes/model/object.ts';
+import { type Credentials, credentialsOf } from '../../sdk/http/proxy.ts';
+import type { ModuleContext } from '../../sdk/module.ts';
+import type { JsonObject } from '../../values/json.ts';
+import type { Command, Flags } from '../program/run.ts';
+import { readYamlFile } from './content.ts';
+
+export interface Repository {
+  readonly url: string;
+  readonly login: Credentials | undefined;
+  /** For `helm repo add`. */
+  readonly flags: Flags;
+}
+
+/** The repositories that tasks in check mode would have added, by name, so that later ones find their charts. */
+export const predictedRepositories = (): Map<string, Repository> => new Map();
+
+/** The entries of the user's repositories.yaml. `helm repo list` leaves out their logins. */
+export function listedRepositories(setting: (name: string) => string): JsonObject[] {
+  return objectsAt(readYamlFile(setting('HELM_REPOSITORY_CONFIG')), 'repositories');
+}
+
+/** A URL without its login, which is then kept out of results. */
+export function splitLogin(address: string, { hide }: ModuleContext): [url: string, login: Credentials | undefined] {
+  const url = URL.parse(address);
+  const login = url ? credentialsOf(url) : undefined;
+  if (!url || !login) return [address, undefined];
+  for (const secret of url.password ? [url.password, login[1]] : [url.username]) hide(secret);
+  return [address.replace(/\/\/[^/]*@/, '//'), login];
+}
+
+export function addCommand(name: string, { url, login, flags }: Repository): Command {
+  return {
+    words: 'repo add',
+    flags: { ...flags, username: login?.[0], 'password-stdin': Boolean(login) },
+    operands: [name, url],
+    input: login?.[1],
+  };
+}

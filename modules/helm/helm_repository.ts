@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { type Arguments, spec } from '#generated/specs/helm_repository.js';
+import { textAt } from '../kubernetes/model/object.ts';
+import { canAccess } from '../sdk/files/status.ts';
+import { defineModule, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
+import type { JsonObject } from '../values/json.ts';
+import {
+  addCommand,
+  listedRepositories,
+  predictedRepositories,
+  type Repository,
+  splitLogin,
+} from './chart/repositories.ts';
+import { changeLocally, noteLocalChange } from './program/local.ts';
+import { type Command, type Helm, outputOf, withHelm } from './program/run.ts';
+
+export default defineModule(spec, (args, context) =>
+  withHelm(args.binary_path, context, async (helm) => {
+    const { repo_name: name } = args;
+    const setting = await helm.settings();
+    const entry = listedRepositories(setting).find((listed) => textAt(listed, 'name') === name);
+    const unchanged = { changed: false, repo_name: name, repo_url: args.repo_url ?? null };
+    if (args.repo_state === 'absent') {
+      return entry
+        ? change(helm, { words: 'repo remove', operands: [name] }, `removed the chart repository ${name}`)
+        : unchanged;
+    }
+    const stored = entry && repositoryOf(entry, helm);
+    const wanted = wantedRepository(args, stored, helm);
+    if (!stored || !isSame(stored, wanted)) {
+      if (context.checkMode) context.session.shared(predictedRepositories).set(name, wanted);
+      const command = addCommand(name, { ...wanted, flags: { ...wanted.flags, 'force-update': Boolean(stored) } });
+      return change(helm, command, `${stored ? 'changed' : 'added'} the chart repository ${name}`);
+    }
+    const hasIndex = canAccess(join(setting('HELM_REPOSITORY_CACHE'), `${name}-index.yaml`));
+    if (context.checkMode || (hasIndex && !args.force_update)) return unchanged;
+    return { ...unchanged, ...outputOf(await helm.run({ words: 'repo update', operands: [name] })) };
+  }),
+);
+
+async function change(helm: Helm, command: Command, description: string): Promise<ModuleResult> {
+  const ran = await changeLocally(helm, command);
+  if (ran.rc !== 0) throw helm.failure(ran);
+  await noteLocalChange(helm, description);
+  return { changed: true, ...outputOf(ran) };
+}
+
+/** What the task does not mention stays as it is stored, unless it forces the update. */
+function wantedRepository(args: Arguments, stored: Repository | undefined, { context }: Helm): Repository {
+  const [url, loginInUrl] = splitLogin(args.repo_url ?? '', context);
+  const kept = args.force_update ? undefined : stored;
+  if (kept && bare(kept.url) !== bare(url)) {
+    throw new ModuleFailure(
+      `Repository already have a repository named ${args.repo_name}, at ${kept.url}. Set force_update to replace it.`,
+    );
+  }
+  const { repo_username: username, repo_password: password = '' } = args;
+  const flags = {
+    ...kept?.flags,
+    ...(args.pass_credentials && { 'pass-credentials': true }),
+    ...(args.insecure_skip_tls_verify && { 'insecure-skip-tls-verify': true }),
+  };
+  // Helm drops the end of the line that it reads.
+  const login = username ? ([username, password.replace(/\r?\n$/, '')] as const) : undefined;
+  return { url, login: login ?? loginInUrl ?? kept?.login, flags };
+}
+
+function repositoryOf(entry: JsonObject, { context }: Helm): Repository {
+  const [url, loginInUrl] = splitLogin(textAt(entry, 'url') ?? '', context);
+  const username = textAt(entry, 'username');
+  const flags = {
+    'ca-file': textAt(entry, 'caFile'),
+    'cert-file': textAt(entry, 'certFile'),
+    'key-file': textAt(entry, 'keyFile'),
+    'pass-credentials': entry.pass_credentials_all === true,
+    'insecure-skip-tls-verify': entry.insecure_skip_tls_verify === true,
+  };
+  return { url, login: username ? [username, textAt(entry, 'password') ?? ''] : loginInUrl, flags };
+}
+
+function isSame(stored: Repository, wanted: Repository): boolean {
+  return (
+    bare(stored.url) === bare(wanted.url) &&
+    stored.login?.join('\n') === wanted.login?.join('\n') &&
+    Object.entries(stored.flags).every(([name, value]) => (value || false) === (wanted.flags[name] || false))
+  );
+}
+
+function bare(url: string): string {
+  return url.replace(/\/+$/, '');
+}

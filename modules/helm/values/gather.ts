@@ -1,0 +1,155 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { own } from '../../kubernetes/model/object.ts';
+import { statusOf } from '../../sdk/files/status.ts';
+import { readText } from '../../sdk/files/text.ts';
+import type { ModuleContext } from '../../sdk/module.ts';
+import { expandPath } from '../../sdk/paths.ts';
+import { InputError, messageOf } from '../../values/errors.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import { stringifyJson } from '../../values/json-dump.ts';
+import { parseJson } from '../../values/json-parse.ts';
+import type { Flags, Helm } from '../program/run.ts';
+import { type Assignment, parseAssignments, type ValueType, writePath } from './assignments.ts';
+import { assign, layOver } from './layers.ts';
+import { type Reading, readMapping } from './read.ts';
+
+export interface ValueArguments {
+  readonly values_files: readonly string[];
+  readonly release_values: JsonObject;
+  readonly set_values: readonly { readonly value: string; readonly value_type: ValueType }[];
+}
+
+/** The values of every source, merged. */
+export interface Values extends Reading {
+  /** Writes what is not in a file yet to private ones, and gives the flags that lead helm to all of them. */
+  flags(): Flags;
+}
+
+type Typed = Assignment & { readonly type: ValueType };
+
+/** The order in which helm applies its --set flags. */
+const TYPES = ['json', 'raw', 'string', 'file'] as const;
+/** Helm reads a number in a file as a float, and prints one this large as `1e+06`. */
+const SMALLEST_MISPRINTED = 1_000_000;
+
+export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Values> {
+  const files = args.values_files.map((file) => locate(file, helm.context));
+  const readings = files.map((file) => (isUrl(file) ? { values: {}, sure: false } : readMapping(readFileSync(file))));
+  const assignments = readAssignments(args.set_values, helm.context);
+  helm.privacy.keep([
+    ...readings.map(({ values }) => values),
+    args.release_values,
+    assignments.map(({ value }) => value),
+  ]);
+  const sure = readings.every((reading) => reading.sure);
+  const editsList = assignments.some(({ path }) => path.some((step) => typeof step === 'number'));
+  const filed =
+    !sure && editsList ? await askHelm(helm, files) : readings.map(({ values }) => values).reduce(layOver, {});
+  const values = assignments.reduce(
+    (all, { path, value }) => assign(all, path, value),
+    layOver(filed, args.release_values),
+  );
+  let flags: Flags | undefined;
+  const write = (): Flags => {
+    const layers = [args.release_values, ...layersFor(assignments, values)].filter(
+      (one) => Object.keys(one).length > 0,
+    );
+    const written = layers.map((layer) => helm.write('values.json', asYaml(layer)));
+    return { values: [...files, ...written].map(csvField), set: largeNumbers(assignments, values) };
+  };
+  return { values, sure, flags: () => (flags ??= write()) };
+}
+
+function locate(file: string, { cwd, env }: ModuleContext): string {
+  if (isUrl(file)) return file;
+  const found = [file, expandPath(file, env)].map((path) => resolve(cwd, path)).find((path) => statusOf(path, true));
+  if (!found) throw new InputError(`Could not find the values file ${resolve(cwd, file)}: no such file or directory`);
+  if (statusOf(found, true)?.isDirectory()) throw new InputError(`The values file ${found} is a folder`);
+  return found;
+}
+
+function isUrl(file: string): boolean {
+  return /^[a-z][-+.a-z\d]*:\/\//i.test(file);
+}
+
+function readAssignments(given: ValueArguments['set_values'], { cwd, env }: ModuleContext): Typed[] {
+  const all = given.flatMap(({ value, value_type: type }, index) => {
+    try {
+      const readFile = (path: string): string => readText(resolve(cwd, expandPath(path, env)));
+      // Helm 4 also takes a whole object.
+      const whole = type === 'json' && /^\s*\{/.test(value) && parseAssignments(`all=${value}`, type, readFile)[0];
+      return (whole ? leavesOf(whole.value, []) : parseAssignments(value, type, readFile)).map((one) => ({
+        ...one,
+        type,
+      }));
+    } catch (error) {
+      throw new InputError(`Item ${index + 1} of set_values: ${messageOf(error)}`);
+    }
+  });
+  return TYPES.flatMap((type) => all.filter((assignment) => assignment.type === type));
+}
+
+function leavesOf(value: Json, path: Assignment['path']): Assignment[] {
+  if (!isJsonObject(value) || (path.length > 0 && Object.keys(value).length === 0)) return [{ path, value }];
+  return Object.entries(value).flatMap(([key, inner = null]) => leavesOf(inner, [...path, key]));
+}
+
+/** Files that do what the assignments would. A list is written whole, and a null first clears a map that is replaced. */
+function layersFor(assignments: readonly Assignment[], merged: JsonObject): JsonObject[] {
+  const clearings: JsonObject[] = [];
+  let result: JsonObject = {};
+  for (const { path } of assignments) {
+    const index = path.findIndex((step) => typeof step === 'number');
+    const keys = index < 0 ? path : path.slice(0, index);
+    const final = valueOn(merged, keys);
+    if (final === undefined) continue;
+    if (isJsonObject(final)) clearings.push(assign({}, keys, null));
+    result = assign(result, keys, final);
+  }
+  return [...clearings, result];
+}
+
+/** Only --set can give helm a whole number, so the numbers that a file would spoil go there too. */
+function largeNumbers(assignments: readonly Typed[], merged: JsonObject): string[] {
+  return assignments
+    .filter(({ type }) => type === 'raw')
+    .flatMap(({ path, value }): Assignment[] =>
+      Array.isArray(value) ? value.map((item, at) => ({ path: [...path, at], value: item })) : [{ path, value }],
+    )
+    .filter(
+      ({ value }) =>
+        (typeof value === 'number' || typeof value === 'bigint') && Math.abs(Number(value)) >= SMALLEST_MISPRINTED,
+    )
+    .filter(({ path, value }) => valueOn(merged, path) === value)
+    .map(({ path, value }) => `${writePath(path)}=${value}`);
+}
+
+function valueOn(root: Json | undefined, path: Assignment['path']): Json | undefined {
+  return path.reduce<Json | undefined>(
+    (owner, step) => (typeof step === 'string' ? own(owner, step) : Array.isArray(owner) ? owner[step] : undefined),
+    root,
+  );
+}
+
+/** The files' values as helm reads them, from a chart that only prints them. */
+async function askHelm(helm: Helm, files: readonly string[]): Promise<JsonObject> {
+  const chart = helm.path('echo');
+  helm.write('', 'apiVersion: v2\nname: echo\nversion: 0.1.0\n', join(chart, 'Chart.yaml'));
+  helm.write('', 'values: {{ toJson .Values | b64enc }}\n', join(chart, 'templates/values.yaml'));
+  const { stdout } = await helm.run({ words: 'template', flags: { values: files.map(csvField) }, operands: [chart] });
+  const values = parseJson(Buffer.from(/^values: (.*)/m.exec(stdout)?.[1] ?? '', 'base64').toString());
+  helm.privacy.keep(values);
+  return isJsonObject(values) ? values : {};
+}
+
+/** JSON quotes every text, so that `y` and `1e3` stay text. YAML needs a few more characters escaped. */
+function asYaml(values: JsonObject): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return stringifyJson(values).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
+}
+
+/** Helm reads the flag's text as a line of CSV. */
+function csvField(path: string): string {
+  return /[",\n]/.test(path) ? `"${path.replaceAll('"', '""')}"` : path;
+}
