@@ -10,16 +10,23 @@ import { WaitFailure, waitForAll } from './objects/wait.ts';
 import { readWait, type Wait } from './objects/wait-arguments.ts';
 
 export default defineModule(spec, async (args, context) => {
-  const { kind, api_version: apiVersion } = args;
+  const { kind, api_version: apiVersion, metadata_only: metadataOnly } = args;
   const wait = await readWait(args);
   const api = await awaitApi(connect(args, context), kind, apiVersion);
-  const found = api && (await (wait ? awaitObjects(api, args, wait) : findObjects(api, subjectOf(api, args))));
+  const found =
+    api && (await (wait ? awaitObjects(api, args, wait) : findObjects(api, { ...subjectOf(api, args), metadataOnly })));
   if (!found) {
     const msg = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
     return { resources: [], api_found: false, msg, failed: args.wait_for ? true : undefined };
   }
-  return { resources: found.map((object) => hideFields(object, args.hidden_fields)), api_found: true };
+  const shown = metadataOnly ? found.map(metadataOf) : found;
+  return { resources: shown.map((object) => hideFields(object, args.hidden_fields)), api_found: true };
 });
+
+/** As the server gives it. A wait needs whole objects, and not every server can leave the rest out. */
+function metadataOf({ metadata }: KubeObject): KubeObject {
+  return { kind: 'PartialObjectMetadata', apiVersion: 'meta.k8s.io/v1', metadata };
+}
 
 function subjectOf(api: Api, args: Arguments): Subject {
   if (args.name) return api.locate(args);

@@ -4,6 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { catalog } from '#generated/catalog.js';
 import { Session } from '../../modules/sdk/session.ts';
+import { standardErrorOf } from '../../modules/sdk/standard-error.ts';
 import { answerCall } from './calls.ts';
 
 const WATCH_INTERVAL_MS = 100;
@@ -11,6 +12,10 @@ const NEWLINE = 0x0a;
 
 const [ansible = '', socketPath = ''] = process.argv.slice(2);
 const session = new Session();
+/** Those that await an answer. Any of them can print for the user, which this process cannot. */
+const callers = new Set<Socket>();
+standardErrorOf(session).write = (text) =>
+  [...callers].find(({ writable }) => writable)?.write(`${JSON.stringify(text)}\n`);
 
 createServer(serve).listen({ fd: 0 });
 setInterval(() => isWanted() || process.exit(), WATCH_INTERVAL_MS);
@@ -26,6 +31,7 @@ function serve(socket: Socket): void {
   socket.on('data', async (chunk) => {
     chunks.push(chunk);
     if (chunk.at(-1) !== NEWLINE) return;
+    callers.add(socket.on('close', () => callers.delete(socket)));
     socket.end(`${await answerCall(Buffer.concat(chunks).toString(), { session, signal: caller.signal })}\n`);
   });
   // Until it has this greeting, the caller knows that nothing has run.

@@ -9,6 +9,7 @@ import { resolveMode } from '../../modules/sdk/files/mode.ts';
 import { backUp, replaceFile } from '../../modules/sdk/files/replace.ts';
 import { toJson } from '../../modules/values/json.ts';
 import { ROOT, scratch, standalone } from '../support/playshift.ts';
+import { needRoot } from '../support/programs.ts';
 
 const context = { checkMode: false, env: {} };
 
@@ -41,7 +42,8 @@ test('a file is replaced through a link, with its mode, and nothing is left besi
   expect(readdirSync(folder)).toEqual(['link', 'real']);
 });
 
-test.runIf(process.getuid() === 0)('root keeps the owner and the setuid bit of a file that it replaces', () => {
+test('root keeps the owner and the setuid bit of a file that it replaces', (running) => {
+  needRoot(running);
   const path = join(scratch({ f: 'old' }), 'f');
   chownSync(path, 1234, 5678);
   chmodSync(path, 0o4750);

@@ -1,10 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { connect, createServer as createSocketServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { chooseProxy } from '../../modules/kubernetes/client/proxy.ts';
-import { scratch } from '../support/playshift.ts';
+import { localPlay } from '../support/ansible.ts';
+import { playshift, scratch } from '../support/playshift.ts';
+import { needPrograms } from '../support/programs.ts';
 import { certificate, kubeconfigFor, listen, startTunnel } from './front.ts';
 import { playbook } from './tasks.ts';
 
@@ -16,13 +19,24 @@ beforeAll(async () => {
 });
 
 /** A server with one kind, whose only object tells who asked for it. `accepts` may refuse a request. */
-async function mirror({ identity = identities.server, accepts = () => true } = {}) {
+async function mirror({ identity = identities.server, accepts = () => true, moved = () => undefined } = {}) {
   const options = { ...identity, requestCert: true, rejectUnauthorized: false };
   const server = createServer(options, (request, response) => {
-    const seen = { ...request.headers, path: request.url, user: request.socket.getPeerCertificate().subject?.CN };
+    const move = moved(request);
+    if (move) return response.writeHead(move.status ?? 307, { Location: move.to }).end();
+    const user = request.socket.getPeerCertificate().subject?.CN;
+    const seen = { ...request.headers, method: request.method, path: request.url, user };
     const resources = [{ name: 'callers', kind: 'Caller', namespaced: true, verbs: ['get'] }];
     response.statusCode = accepts(request) ? 200 : 401;
-    response.end(JSON.stringify({ kind: 'Caller', resources, seen: btoa(JSON.stringify(seen)) }));
+    response.end(
+      JSON.stringify({
+        gitVersion: 'v1.34.0',
+        kind: 'Caller',
+        metadata: { name: 'me' },
+        resources,
+        seen: btoa(JSON.stringify(seen)),
+      }),
+    );
   });
   const { port, close, connections } = await listen(server);
   onTestFinished(close);
@@ -139,6 +153,90 @@ test("the server's certificate is checked against the authority and the name", a
   expect(await call({ ...stranger, 'insecure-skip-tls-verify': true })).toHaveProperty('path');
 });
 
+test('an intermediate authority is trusted without its root, and its sibling is not', async () => {
+  const root = await certificate('DNS:root', '/CN=root');
+  const [own, sibling] = await Promise.all(
+    ['own', 'sibling'].map((name) => certificate('DNS:ca', `/CN=${name}`, root)),
+  );
+  const leaf = await certificate('IP:127.0.0.1', '/CN=api', own);
+  const { cluster } = await mirror({ identity: { key: leaf.key, cert: leaf.cert + own.cert } });
+  const trusting = ({ cert }) =>
+    caller()({ kubeconfig: kubeconfigFor({ ...cluster, 'certificate-authority-data': btoa(cert) }, {}) });
+  expect(await trusting(own)).toHaveProperty('path');
+  expect(await trusting(root)).toHaveProperty('path');
+  expect(await trusting(sibling)).toContain('certificate verify failed');
+});
+
+test("without an authority of its own, a cluster is checked against the system's", async () => {
+  const { cluster } = await mirror();
+  const folder = scratch({ 'ca.pem': identities.server.cert });
+  const call = caller();
+  const bare = { kubeconfig: kubeconfigFor({ server: cluster.server }, {}) };
+  const env = { SSL_CERT_FILE: `${folder}/ca.pem` };
+  expect(await call(bare, { env })).toHaveProperty('path');
+  expect(await call(bare, { env: { SSL_CERT_DIR: `${folder}/missing:${folder}` } })).toHaveProperty('path');
+  expect(await call(bare)).toContain('certificate verify failed');
+  const pinned = kubeconfigFor({ ...cluster, 'certificate-authority-data': btoa(identities.client.cert) }, {});
+  expect(await call({ kubeconfig: pinned }, { env })).toContain('certificate verify failed');
+});
+
+test("in a pod, the service account's authority, namespace and rotating token are used", async () => {
+  const { cluster, port } = await mirror();
+  const folder = scratch({ 'ca.crt': identities.server.cert, namespace: 'shop\n', token: 'first\n' });
+  const pod = { KUBERNETES_SERVICE_HOST: '127.0.0.1', KUBERNETES_SERVICE_PORT: String(port) };
+  const call = caller({ ...pod, PLAYSHIFT_SERVICE_ACCOUNT_DIR: folder });
+  expect(await call()).toMatchObject({ authorization: 'Bearer first', path: '/api/v1/namespaces/shop/callers/me' });
+  writeFileSync(join(folder, 'token'), 'second');
+  expect(await call()).toMatchObject({ authorization: 'Bearer second' });
+  expect(await call({ kubeconfig: kubeconfigFor(cluster, { token: 'own' }) })).toMatchObject({
+    authorization: 'Bearer own',
+  });
+  writeFileSync(join(folder, 'ca.crt'), identities.client.cert);
+  expect(await call()).toContain('certificate verify failed');
+});
+
+describe('a redirect', () => {
+  /** A server that sends the requests that `pick` chooses to a second one, under `host`. */
+  async function moving(host, { status, pick = () => true, env } = {}) {
+    const identity = await certificate('IP:127.0.0.1,DNS:localhost');
+    const arrived = [];
+    const far = await mirror({ identity, accepts: ({ method, url }) => arrived.push(`${method} ${url}`) });
+    const to = ({ url }) => `https://${host}:${far.port}${url.split('?')[0]}`;
+    const { cluster } = await mirror({ identity, moved: (request) => pick(request) && { status, to: to(request) } });
+    const kubeconfig = kubeconfigFor(cluster, { token: 'abc', as: 'bob' });
+    return { kubeconfig, arrived, cluster, call: caller(env) };
+  }
+  const write = (kubeconfig, call) =>
+    playbook({}, {})('k8s', { kubeconfig, kind: 'Caller', name: 'me', definition: { spec: { a: 1 } } }, call);
+  const isWrite = ({ method }) => method !== 'GET';
+
+  test("is followed, with the credentials only on the server's own host", async () => {
+    const [own, other] = [await moving('127.0.0.1', { status: 302 }), await moving('localhost')];
+    expect(await own.call({ kubeconfig: own.kubeconfig })).toMatchObject({ authorization: 'Bearer abc' });
+    const seen = await other.call({ kubeconfig: other.kubeconfig });
+    expect([seen.method, seen.authorization, seen['impersonate-user']]).toEqual(['GET', undefined, undefined]);
+  });
+
+  test.each([301, 307])('by %i keeps a write a write, and a dry run dry', async (status) => {
+    const { kubeconfig, arrived } = await moving('127.0.0.1', { status, pick: isWrite });
+    await write(kubeconfig, { checkMode: true });
+    expect(arrived).toEqual(['PATCH /api/v1/namespaces/default/callers/me?dryRun=All']);
+  });
+
+  test('takes no write to another host, and nothing out of the sandbox', async () => {
+    const writes = await moving('localhost', { pick: isWrite });
+    expect((await write(writes.kubeconfig)).msg).toContain('redirects a write to https://localhost');
+    const { kubeconfig, cluster, arrived } = await moving('127.0.0.1');
+    expect(await caller({ PLAYSHIFT_SANDBOX_SERVER: cluster.server })({ kubeconfig })).toContain('Refusing to connect');
+    expect([arrived, writes.arrived]).toEqual([[], []]);
+  });
+
+  test('that goes round in a circle is given up', async () => {
+    const { cluster } = await mirror({ moved: () => ({ to: '/again' }) });
+    expect(await caller()({ kubeconfig: kubeconfigFor(cluster, {}) })).toContain('stopped after 10 redirects');
+  });
+});
+
 describe('an exec plugin', () => {
   /** Its tokens are 1, 2, 3 and so on. */
   function plugin(expiry) {
@@ -174,6 +272,41 @@ describe('an exec plugin', () => {
     const kubeconfig = kubeconfigFor((await mirror()).cluster, { exec: { command: join(folder, 'login') } });
     expect(await caller(env)({ kubeconfig })).toBe(`The credential plugin ${folder}/login failed (3). please log in`);
   });
+
+  test('is not run beside a client certificate', async () => {
+    const { user, runs } = plugin('');
+    const { cert, key } = identities.client;
+    const both = { ...user, 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key) };
+    expect(await caller(env)({ kubeconfig: kubeconfigFor((await mirror()).cluster, both) })).toMatchObject({
+      user: 'alice',
+    });
+    expect(runs()).toBe(0);
+  });
+
+  test.for([
+    ['run', ['run']],
+    ['wrap', ['wrap', 'ansible-playbook']],
+  ])(
+    'prompts while it waits, and its background child holds up nothing, under %s',
+    async ([name, command], running) => {
+      if (name === 'wrap') needPrograms(running, 'ansible-playbook');
+      // The child lives until the test's folder is removed.
+      const login = `#!/bin/sh
+(while [ -e "$0" ]; do sleep 0.2; done) &
+echo 'Sign in with the code ABC' > /dev/stderr
+while [ -e "$0" ] && [ ! -e signed-in ]; do sleep 0.05; done
+echo '{"status": {"token": "t"}}'`;
+      const config = JSON.stringify(kubeconfigFor((await mirror()).cluster, { exec: { command: './login' } }));
+      const cwd = scratch({ login, config, 'site.yml': localPlay('tasks: [{k8s_info: {kind: Caller, name: me}}]') });
+      const run = playshift([...command, 'site.yml'], {
+        cwd,
+        env: { KUBECONFIG: join(cwd, 'config'), LC_ALL: 'C.UTF-8' },
+      });
+      run.stderr.on('data', (text) => text.includes('code ABC') && writeFileSync(join(cwd, 'signed-in'), ''));
+      const { exitCode, all } = await run;
+      expect(exitCode, all).toBe(0);
+    },
+  );
 
   test('is not run, and nothing is sent, for a server outside the sandbox', async () => {
     const [{ user, runs }, other, sandbox] = [plugin(''), await mirror(), await mirror()];
@@ -218,6 +351,27 @@ describe('a proxy', () => {
     const answer = await caller()({ kubeconfig: kubeconfigFor(cluster, {}), proxy: `http://localhost:${tunnel.port}` });
     expect(answer.path ?? answer).toMatch(outcome);
     expect(tunnel.requests).not.toEqual([]);
+  });
+
+  test('is handed the whole request for an http server', async () => {
+    const asked = [];
+    const proxy = await listen(
+      createPlainServer(({ url, headers }, response) => {
+        asked.push([url, headers['proxy-authorization']]);
+        const resources = [{ name: 'callers', kind: 'Caller', verbs: ['get'] }];
+        response.end(JSON.stringify({ kind: 'Caller', resources, seen: btoa(JSON.stringify(headers)) }));
+      }),
+    );
+    onTestFinished(proxy.close);
+    // The proxy answers for this address, so nothing connects to it.
+    const server = `http://127.0.0.1:${(await mirror()).port}`;
+    const kubeconfig = kubeconfigFor({ server, 'proxy-url': `http://me:pw@127.0.0.1:${proxy.port}` }, { token: 'abc' });
+    expect(await caller()({ kubeconfig })).toMatchObject({ authorization: 'Bearer abc' });
+    const password = `Basic ${btoa('me:pw')}`;
+    expect(asked).toEqual([
+      [`${server}/api/v1`, password],
+      [`${server}/api/v1/callers/me`, password],
+    ]);
   });
 
   test('may speak SOCKS5', async () => {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createPlainServer } from 'node:http';
 import { Agent, createServer, request as forward } from 'node:https';
 import { connect } from 'node:net';
@@ -9,13 +9,15 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { execa } from 'execa';
 
-/** A self-signed certificate, which is its own authority. */
-export async function certificate(altName = 'IP:127.0.0.1', subject = '/CN=front') {
+/** A certificate that is an authority too. It is self-signed unless there is an `issuer`. */
+export async function certificate(altName = 'IP:127.0.0.1', subject = '/CN=front', issuer = undefined) {
   const folder = mkdtempSync(join(tmpdir(), 'playshift-test-'));
   try {
+    if (issuer) writeFileSync(join(folder, 'issuer'), issuer.cert + issuer.key);
+    const signing = issuer ? ['-CA', 'issuer', '-CAkey', 'issuer'] : [];
     await execa({
       cwd: folder,
-    })`openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj ${subject} -addext subjectAltName=${altName} -keyout key -out cert`;
+    })`openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj ${subject} -addext subjectAltName=${altName} -addext basicConstraints=CA:TRUE ${signing} -keyout key -out cert`;
     return { cert: readFileSync(join(folder, 'cert'), 'utf8'), key: readFileSync(join(folder, 'key'), 'utf8') };
   } finally {
     rmSync(folder, { recursive: true });
@@ -45,7 +47,7 @@ export function kubeconfigFor(cluster, user, context = {}) {
 
 /**
  * A TLS proxy before a real API server. `decide({ method, path, query })` may give a fault:
- * `{ status, retryAfter }`, `{ reset: 'before' | 'after' }`, `{ stall: true }`, `{ body }`, or `{ after }` to run
+ * `{ status, retryAfter }`, `{ reset: 'before' | 'after' }`, `{ stall: true }`, `{ body }`, `{ text }`, or `{ after }` to run
  * before the answer is relayed.
  */
 export async function startFront(upstream, decide = () => undefined) {
@@ -62,6 +64,7 @@ export async function startFront(upstream, decide = () => undefined) {
     if (fault.stall) return;
     if (fault.status) return refuse(response, fault);
     if (fault.body) return response.end(JSON.stringify(fault.body));
+    if (fault.text !== undefined) return response.end(fault.text);
     if (fault.reset === 'before') return request.socket.destroy();
     const { host, ...headers } = { ...request.headers, authorization: `Bearer ${upstream.token}` };
     const sent = forward(upstream.server + request.url, { method: request.method, headers, agent }, async (answer) => {

@@ -3,14 +3,13 @@ import type { IncomingMessage } from 'node:http';
 import type { ModuleContext } from '../../sdk/module.ts';
 import type { Session } from '../../sdk/session.ts';
 import type { Json } from '../../values/json.ts';
-import { parseJson } from '../../values/json-parse.ts';
 import type { ResourceType } from '../model/resource-type.ts';
 import { type ChangeSet, changeSetOf } from './change-set.ts';
 import { type Connection, type ConnectionArguments, resolveConnection } from './connection.ts';
 import { Discovery, type Fetch } from './discovery.ts';
 import { UnknownKindError } from './errors.ts';
 import { PROVISIONS } from './provisions.ts';
-import { type ApiRequest, perform, type Query, queryString, readText } from './request.ts';
+import { type ApiRequest, perform, type Query, queryString, readJson, readText } from './request.ts';
 import { Resource } from './resource.ts';
 import { guardSandbox } from './sandbox-guard.ts';
 import { type SocketOptions, Transport } from './transport.ts';
@@ -89,12 +88,9 @@ export class Cluster {
 
   /** Any request whose answer is JSON. */
   readonly request: Fetch = async (request): Promise<Json> => {
-    const text = await perform(this.transport, request, this.context, readText);
-    try {
-      return parseJson(text);
-    } catch {
-      throw new Error(`${this.connection.server} did not answer ${request.path} with JSON. Is it an API server?`);
-    }
+    const answer = await perform(this.transport, request, this.context, readJson);
+    if (answer !== undefined) return answer;
+    throw new Error(`${this.connection.server} did not answer ${request.path} with JSON. Is it an API server?`);
   };
 
   text(request: ApiRequest): Promise<string> {

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText } from '../../sdk/files/text.ts';
+import { type TrustVariables, trustVariables } from '../../sdk/http/authorities.ts';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
+import { standardErrorOf } from '../../sdk/standard-error.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { objectAt, objectsAt, textAt, textsAt } from '../model/object.ts';
@@ -33,6 +35,8 @@ export interface Connection {
   readonly namespace: string;
   readonly verify: boolean;
   readonly authority: string | undefined;
+  /** What chooses the system's authorities, for a cluster without one of its own. */
+  readonly trust?: TrustVariables;
   readonly serverName: string | undefined;
   readonly proxy: ProxySettings | undefined;
   readonly login: Login;
@@ -64,14 +68,15 @@ export function resolveConnection(args: ConnectionArguments, context: ModuleCont
   const cluster = chosen?.cluster ?? { folder: cwd, fields: {} };
   const stored = chosen?.user ?? { folder: cwd, fields: {} };
   const server = serverUrl(args.host || textAt(cluster.fields, 'server'));
-  const trust = args.ca_cert ? { folder: cwd, fields: { 'certificate-authority': args.ca_cert } } : cluster;
+  const issuer = args.ca_cert ? { folder: cwd, fields: { 'certificate-authority': args.ca_cert } } : cluster;
   const verify = args.validate_certs ?? cluster.fields['insecure-skip-tls-verify'] !== true;
   return {
     server,
     contextName: chosen?.name,
     namespace: chosen?.namespace ?? 'default',
     verify,
-    authority: verify ? readPem(trust, 'certificate-authority') : undefined,
+    authority: verify ? readPem(issuer, 'certificate-authority') : undefined,
+    trust: trustVariables(env),
     serverName: textAt(cluster.fields, 'tls-server-name'),
     proxy: chooseProxy(server, args, textAt(cluster.fields, 'proxy-url'), env),
     login: readLogin(hasLogin ? given : stored, cluster, context),
@@ -98,14 +103,15 @@ function userFromArguments({ api_key, username, password, client_cert, client_ke
 
 function inCluster(env: Environment): ChosenContext | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
-  if (!host || !port || !existsSync(`${SERVICE_ACCOUNT}/token`)) return undefined;
+  const folder = env.PLAYSHIFT_SERVICE_ACCOUNT_DIR || SERVICE_ACCOUNT;
+  if (!host || !port || !existsSync(`${folder}/token`)) return undefined;
   const server = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
-  const namespaceFile = `${SERVICE_ACCOUNT}/namespace`;
+  const namespaceFile = `${folder}/namespace`;
   return {
     name: 'in-cluster',
     namespace: env.POD_NAMESPACE || (existsSync(namespaceFile) ? readText(namespaceFile).trim() : undefined),
-    cluster: { folder: SERVICE_ACCOUNT, fields: { server, 'certificate-authority': 'ca.crt' } },
-    user: { folder: SERVICE_ACCOUNT, fields: { tokenFile: 'token' } },
+    cluster: { folder, fields: { server, 'certificate-authority': 'ca.crt' } },
+    user: { folder, fields: { tokenFile: 'token' } },
   };
 }
 
@@ -116,21 +122,23 @@ function readLogin(user: KubeconfigSection, cluster: KubeconfigSection, context:
   if (provider !== undefined && provider !== 'oidc') {
     throw new InputError(`The kubeconfig's auth-provider '${provider}' is not supported: use an exec plugin.`);
   }
-  return {
+  const login = {
     token: textAt(fields, 'token') ?? textAt(fields, 'auth-provider.config.id-token'),
     tokenFile: tokenFile && resolve(folder, tokenFile),
     username: textAt(fields, 'username'),
     password: textAt(fields, 'password'),
     cert: readPem(user, 'client-certificate'),
     key: readPem(user, 'client-key'),
-    exec: fields.exec ? readExecPlugin(user, cluster, context) : undefined,
   };
+  // As in kubectl, a plugin is only for a user who has no other credential.
+  const hasOther = login.token || tokenFile || login.username || (login.cert && login.key);
+  return fields.exec && !hasOther ? { ...login, exec: readExecPlugin(user, cluster, context) } : login;
 }
 
 function readExecPlugin(
   { fields, folder }: KubeconfigSection,
   cluster: KubeconfigSection,
-  { env, cwd }: ModuleContext,
+  { env, cwd, session }: ModuleContext,
 ): ExecPlugin {
   const exec = objectAt(fields, 'exec');
   const command = textAt(exec, 'command');
@@ -142,6 +150,7 @@ function readExecPlugin(
     args: textsAt(exec, 'args'),
     env: { ...env, ...Object.fromEntries(added) },
     cwd,
+    prompts: standardErrorOf(session),
     installHint: textAt(exec, 'installHint'),
     cluster: exec.provideClusterInfo === true ? clusterInfo(cluster) : undefined,
   };

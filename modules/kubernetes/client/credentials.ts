@@ -12,7 +12,7 @@ export class Credentials {
 
   async current(signal: AbortSignal): Promise<Credential> {
     const { token, tokenFile, cert, key, exec } = this.login;
-    if (tokenFile || token || !exec) {
+    if (!exec) {
       return { token: tokenFile ? readToken(tokenFile) : token?.trim(), cert, key, expires: Infinity };
     }
     if (!this.issued || this.issued.expires <= Date.now()) {
@@ -21,7 +21,7 @@ export class Credentials {
       });
       this.issued = await this.pending;
     }
-    return this.issued.cert ? this.issued : { ...this.issued, cert, key };
+    return this.issued;
   }
 
   /** Drops a credential that the server refused. Says whether another can be had. */

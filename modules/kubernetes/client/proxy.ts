@@ -39,12 +39,14 @@ export function chooseProxy(
   return { url, headers };
 }
 
-export async function proxyAgent({ url, headers }: ProxySettings): Promise<Agent> {
+export async function proxyAgent({ url, headers }: ProxySettings, tunnel: boolean): Promise<Agent> {
   if (/^socks/i.test(url)) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // As in kubectl, the proxy resolves the server's name.
     return new SocksProxyAgent(url.replace(/^socks5:/i, 'socks5h:'), { keepAlive: true });
   }
+  // Plain HTTP is handed to the proxy whole, since many allow tunnels only to port 443.
+  if (!tunnel) return new (await import('http-proxy-agent')).HttpProxyAgent(url, { keepAlive: true, headers });
   const { HttpsProxyAgent } = await import('https-proxy-agent');
   return new HttpsProxyAgent(url, { keepAlive: true, headers });
 }

@@ -4,11 +4,15 @@ import type { ModuleContext } from '../../sdk/module.ts';
 import { messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { stringifyJson } from '../../values/json-dump.ts';
+import { parseJson } from '../../values/json-parse.ts';
 import { textAt } from '../model/object.ts';
 import { redactMessage } from '../model/redact.ts';
+import { requireWellFormed } from '../model/well-formed.ts';
 import { ApiError, ConnectionError, hasStatus } from './errors.ts';
+import { followRedirects, isRedirect } from './redirect.ts';
 import { mayHaveLanded, retryDelay } from './retry.ts';
 import type { Exchange, Transport } from './transport.ts';
+import { warningsOf } from './warnings.ts';
 
 export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
@@ -17,6 +21,8 @@ export interface ApiRequest {
   readonly path: string;
   readonly query?: Query | undefined;
   readonly body?: Json | undefined;
+  /** The object that a write is to alter. The server may quote it. */
+  readonly before?: Json | undefined;
   readonly contentType?: string | undefined;
   readonly accept?: string | undefined;
   /** How an error starts, such as `Failed to read the log of Pod shop/web`. */
@@ -49,7 +55,10 @@ export async function perform<Answer>(
     const options = await transport.socketOptions(exchange.signal);
     let failure: ApiError | ConnectionError;
     try {
-      const response = await transport.send({ ...exchange, stallMs: exchange.stallMs * (stalls + 1) }, options);
+      const patient = { ...exchange, stallMs: exchange.stallMs * (stalls + 1) };
+      let response = await transport.send(patient, options);
+      if (isRedirect(response)) response = await followRedirects(transport, patient, response, context.env);
+      for (const warning of warningsOf(response)) context.warn(withoutSecrets(warning, request));
       if ((response.statusCode ?? 0) < 300) return await read(response);
       failure = refusal(what, request, response, await readText(response));
       failure.repeated = repeated;
@@ -82,6 +91,17 @@ export function readText(response: IncomingMessage): Promise<string> {
   });
 }
 
+/** Gives nothing for an answer that is not JSON. A proxy may end a body early and cleanly, and that throws. */
+export async function readJson(response: IncomingMessage): Promise<Json | undefined> {
+  const text = await readText(response);
+  try {
+    return parseJson(text);
+  } catch {
+    if (!/^\s*(?:\{|$)/.test(text)) return undefined;
+    throw Object.assign(new Error('the answer was cut short'), { code: 'ECUTSHORT' });
+  }
+}
+
 /** `?a=1&b=2`, or nothing. A list repeats its name. */
 export function queryString(query: Query = {}): string {
   const pairs = Object.entries(query).flatMap(([name, value]) =>
@@ -96,12 +116,15 @@ function prepare(request: ApiRequest, { checkMode, env, signal }: ModuleContext)
   // The server ignores the query of a DELETE that has a body.
   const body =
     dryRun && method === 'DELETE' && isJsonObject(request.body) ? { ...request.body, dryRun: ['All'] } : request.body;
+  const text = body === undefined ? undefined : stringifyJson(body);
+  // JSON has this escape only for half of a surrogate pair.
+  if (text?.includes('\\ud')) requireWellFormed(body, textAt(body, 'kind') ?? 'body');
   const stallMs = Number(env.PLAYSHIFT_REQUEST_TIMEOUT) * 1000 || (method === 'GET' ? READ_STALL_MS : WRITE_STALL_MS);
   return {
     method,
     path: request.path + queryString(dryRun ? { ...request.query, dryRun: 'All' } : request.query),
     headers: { Accept: accept, ...(body !== undefined && { 'Content-Type': contentType }) },
-    body: body === undefined ? undefined : stringifyJson(body),
+    body: text,
     stallMs: request.stallMs ?? stallMs,
     signal: request.signal ?? signal,
   };
@@ -110,10 +133,14 @@ function prepare(request: ApiRequest, { checkMode, env, signal }: ModuleContext)
 function refusal(what: string, request: ApiRequest, response: IncomingMessage, text: string): ApiError {
   const status = parseStatus(text);
   const message = textAt(status, 'message');
-  if (message && /\/secrets(?:\/|$)/.test(request.path)) status.message = redactMessage(message, request.body);
+  if (message) status.message = withoutSecrets(message, request);
   const retryAfter = response.headers['retry-after'] ?? '';
   const seconds = Number(retryAfter) || (Date.parse(retryAfter) - Date.now()) / 1000;
   return new ApiError(what, response.statusCode ?? 0, status, seconds > 0 ? seconds : undefined);
+}
+
+function withoutSecrets(message: string, { path, body, before }: ApiRequest): string {
+  return /\/secrets(?:\/|$)/.test(path) ? redactMessage(message, body, before) : message;
 }
 
 function parseStatus(text: string): JsonObject {

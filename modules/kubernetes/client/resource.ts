@@ -14,6 +14,8 @@ export interface Selection {
   readonly namespace?: string | undefined;
   readonly labelSelector?: string | undefined;
   readonly fieldSelector?: string | undefined;
+  /** Lets the server leave all but `metadata` out of a list. */
+  readonly metadataOnly?: boolean | undefined;
 }
 
 export interface Listing {
@@ -43,6 +45,7 @@ const PATCH_TYPES = {
   apply: 'application/apply-patch+yaml',
 };
 const METHODS = { create: 'POST', replace: 'PUT', patch: 'PATCH', delete: 'DELETE', evict: 'POST' } as const;
+const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json;q=0.9';
 const PAGE_SIZE = 500;
 const MAX_LIST_RESTARTS = 3;
 
@@ -76,8 +79,8 @@ export class Resource {
     return (await this.listing(selection)).items;
   }
 
-  listing(selection: Selection): Promise<Listing> {
-    return this.listed(selection, () => this.everyPage(selection));
+  listing(selection: Selection, { retry }: CallOptions = {}): Promise<Listing> {
+    return this.listed(selection, () => this.everyPage(selection, retry));
   }
 
   /** One try at the first objects, at most `limit` of them and no more than a page. */
@@ -176,12 +179,12 @@ export class Resource {
   }
 
   /** It starts again if the server has dropped the snapshot that the pages came from. */
-  private async everyPage(selection: Selection): Promise<Page> {
+  private async everyPage(selection: Selection, retry?: boolean): Promise<Page> {
     let items: KubeObject[] = [];
     let token: string | undefined;
     for (let restarts = 0; ; ) {
       try {
-        const page = await this.page(selection, { query: { limit: PAGE_SIZE, continue: token } });
+        const page = await this.page(selection, { query: { limit: PAGE_SIZE, continue: token }, retry });
         for (const item of page.items) items.push(item);
         token = page.next;
         if (!token) return { ...page, items };
@@ -195,9 +198,9 @@ export class Resource {
 
   private write(target: Target, write: Omit<Write, 'api' | 'target'>): Promise<KubeObject> {
     return carryOut({ ...write, api: this, target: this.locate(target) }, (final) => {
-      const { verb, patchType, body, subresource } = final;
+      const { verb, patchType, body, before, subresource } = final;
       const path = verb === 'create' && !subresource ? this.collectionPath(final.target.namespace) : undefined;
-      const request = { method: METHODS[verb], path, body, contentType: patchType && PATCH_TYPES[patchType] };
+      const request = { method: METHODS[verb], path, body, before, contentType: patchType && PATCH_TYPES[patchType] };
       return this.call(patchType === 'apply' ? 'apply' : verb, final.target, final, request);
     });
   }
@@ -209,7 +212,8 @@ export class Resource {
   private async page(selection: Selection, { query = {}, retry }: CallOptions): Promise<Page> {
     const { apiVersion, kind, namespaced } = this.type;
     const what = `Failed to list ${describeObject(kind, namespaced ? selection : {})}`;
-    const page = await this.cluster.request({ what, retry, ...this.selecting(selection, query) });
+    const accept = selection.metadataOnly ? METADATA_LIST : undefined;
+    const page = await this.cluster.request({ what, retry, accept, ...this.selecting(selection, query) });
     return {
       items: objectsAt(page, 'items').map((item) => asObject({ ...item, apiVersion, kind }, what)),
       resourceVersion: textAt(page, 'metadata.resourceVersion'),

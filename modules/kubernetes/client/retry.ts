@@ -1,4 +1,4 @@
-import { ApiError, type ConnectionError } from './errors.ts';
+import { ApiError, ConnectionError } from './errors.ts';
 
 export interface Tries {
   /** Counts from 0. */
@@ -15,7 +15,7 @@ const MAX_STALLS = 2;
 const MAX_ELAPSED_MS = 120_000;
 const PASSING_STATUSES = new Set([408, 429, 500, 502, 503, 504]);
 const NEVER_SENT = new Set(['ECONNREFUSED', 'EHOSTUNREACH', 'ENETUNREACH', 'EAI_AGAIN']);
-const CUT_OFF = new Set(['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'ETIMEDOUT', 'ESTALLED']);
+const CUT_OFF = new Set(['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'ETIMEDOUT', 'ESTALLED', 'ECUTSHORT']);
 // The server answers 500 to some mistakes in a definition.
 const MISTAKE =
   /failed to (?:create typed patch|convert new) object|does not contain declared merge key|unknown patch type/;
@@ -38,6 +38,12 @@ export function backoff(attempt: number): number {
 
 export function mayHaveLanded(failure: ApiError | ConnectionError): boolean {
   return failure instanceof ApiError ? failure.status >= 500 : CUT_OFF.has(failure.code ?? '');
+}
+
+/** Whether a failure may pass by itself, for a caller with more patience than one request has. */
+export function isOutage(error: unknown): boolean {
+  if (error instanceof ApiError) return PASSING_STATUSES.has(error.status);
+  return error instanceof ConnectionError;
 }
 
 function isPassing(failure: ApiError | ConnectionError, { attempt, reached }: Tries): boolean {

@@ -2,6 +2,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';
 import { checkServerIdentity, createSecureContext, type SecureContext } from 'node:tls';
+import { systemAuthorities } from '../../sdk/http/authorities.ts';
 import { bareHost, basicAuthorization } from '../../sdk/http/proxy.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Connection } from './connection.ts';
@@ -32,16 +33,18 @@ type Channel = Omit<SocketOptions, 'headers'>;
 
 /** Kept-alive sockets to one API server, as one user. */
 export class Transport {
-  readonly credentials: Credentials;
   /** The server has answered at least once. */
   reached = false;
   private readonly url: URL;
   /** By client certificate, which a plugin may replace. */
   private readonly channels = new Map<string | undefined, Promise<Channel>>();
+  private readonly detours = new Map<string, Transport>();
 
-  constructor(readonly connection: Connection) {
+  constructor(
+    readonly connection: Connection,
+    readonly credentials = new Credentials(connection.login),
+  ) {
     this.url = new URL(connection.server);
-    this.credentials = new Credentials(connection.login);
   }
 
   async socketOptions(signal: AbortSignal): Promise<SocketOptions> {
@@ -97,24 +100,37 @@ export class Transport {
     });
   }
 
+  /** The way to an origin that a redirect names. One that is not the server's `own` learns nothing of the user. */
+  detour(server: string, own: boolean): Transport {
+    const stranger = { ...this.connection, server, serverName: undefined, login: {}, impersonation: {} };
+    const detour =
+      this.detours.get(server) ??
+      (own ? new Transport({ ...this.connection, server }, this.credentials) : new Transport(stranger));
+    this.detours.set(server, detour);
+    return detour;
+  }
+
   async close(): Promise<void> {
+    for (const detour of this.detours.values()) await detour.close();
     for (const channel of await Promise.allSettled(this.channels.values())) {
       if (channel.status === 'fulfilled') channel.value.agent.destroy();
     }
   }
 
   private async openChannel({ cert, key }: Credential): Promise<Channel> {
-    const { proxy, authority, verify, serverName } = this.connection;
+    const { proxy, authority, trust = {}, verify, serverName } = this.connection;
     const secure = this.url.protocol === 'https:';
-    const agent = proxy ? await proxyAgent(proxy) : new (secure ? https : http).Agent({ keepAlive: true });
+    const agent = proxy ? await proxyAgent(proxy, secure) : new (secure ? https : http).Agent({ keepAlive: true });
     // The agent serves one server as one user. The proxy agents name a freed socket differently, and never reuse it.
     Object.assign(agent, { getName: () => this.url.host });
     if (!secure) return { agent };
+    // An empty list spares loading Node's authorities where none is consulted.
+    const ca = verify ? authority || systemAuthorities(trust) : [];
     try {
       return {
         agent,
-        // An empty list spares loading the system's authorities where none is consulted.
-        secureContext: createSecureContext({ ca: verify ? authority : [], cert, key }),
+        // As in Go, an intermediate authority is trusted without its root.
+        secureContext: createSecureContext({ ca, cert, key, allowPartialTrustChain: true }),
         rejectUnauthorized: verify,
         // Through a proxy, Node would check a server that is known by its address against the proxy's name.
         checkServerIdentity: (_host, peer) => checkServerIdentity(serverName ?? bareHost(this.url), peer),

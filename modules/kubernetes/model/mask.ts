@@ -10,12 +10,15 @@ type Path = readonly string[];
 const annotation = (name: string): Path => ['metadata', 'annotations', name];
 /** The record of an apply repeats the whole definition. */
 const holding = (...paths: string[]): Path[] => [...paths.map((path) => path.split('.')), annotation(LAST_APPLIED)];
+const TOKEN_ANNOTATION = annotation('openshift.io/token-secret.value');
 
 const SECRET_FIELDS = new Map<Value | undefined, readonly Path[]>([
-  ['Secret', [...holding('data.*', 'stringData.*'), annotation('openshift.io/token-secret.value')]],
+  ['Secret', [...holding('data.*', 'stringData.*'), TOKEN_ANNOTATION]],
   ['Route', holding('spec.tls.key')],
   ['BuildConfig', holding('spec.triggers.*.*.secret')],
   ['OAuthClient', holding('secret', 'additionalSecrets.*')],
+  // The metadata of any object, which may be one of these.
+  ['PartialObjectMetadata', [...holding(), TOKEN_ANNOTATION]],
   ['TokenRequest', holding('status.token')],
   ['TokenReview', holding('spec.token')],
 ]);

@@ -8,6 +8,7 @@ import { isJsonObject, type Json, type JsonObject, toJson } from '../../values/j
 import type { Source } from '../../values/place.ts';
 import { loadYamlDocuments } from '../../values/yaml/load.ts';
 import { type KubeObject, objectAt, textAt } from '../model/object.ts';
+import { requireWellFormed } from '../model/well-formed.ts';
 
 /** What a definition gets where it does not say. */
 export interface Defaults {
@@ -67,6 +68,8 @@ function complete(document: JsonObject, defaults: Defaults, index: number): Kube
   if (!isJsonObject(document.metadata ?? {})) {
     throw new InputError(`Failed to load resource definition: the metadata of object ${index + 1} is not a mapping`);
   }
+  // This may be encoded before it is sent, and so before the client would look.
+  requireWellFormed(document.stringData, `${kind}.stringData`);
   const metadata: KubeObject['metadata'] = { ...objectAt(document, 'metadata') };
   for (const field of ['name', 'generateName', 'namespace'] as const) {
     metadata[field] = textAt(metadata, field) ?? (defaults[field] || undefined);

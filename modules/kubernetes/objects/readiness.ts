@@ -46,6 +46,11 @@ export const deploymentReady: Check = (object) =>
     'replicas',
   ]);
 
+/** A rollout that its controller has given up timing. It may yet finish, so a wait goes on. */
+export function isPastDeadline(object: KubeObject): boolean {
+  return conditionOf(object, 'Progressing')?.reason === 'ProgressDeadlineExceeded' && !unobserved(object);
+}
+
 export function describeCondition(condition: JsonObject): string {
   const detail = [condition.reason, condition.message].filter(Boolean).join(': ');
   return `${condition.type} is ${condition.status}${detail && ` (${detail})`}`;

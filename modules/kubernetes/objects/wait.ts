@@ -4,7 +4,7 @@ import type { Api } from '../client/cluster.ts';
 import { describeObject, type KubeObject } from '../model/object.ts';
 import { explain } from './explain.ts';
 import { observe, type Subject, type Timing } from './observe.ts';
-import { type Check, Hopeless } from './readiness.ts';
+import { type Check, Hopeless, isPastDeadline } from './readiness.ts';
 
 /** A wait that did not end well. `object` is the one that held it up, as last seen. */
 export class WaitFailure extends ModuleFailure {
@@ -55,11 +55,9 @@ async function waitUntil(
   for await (const objects of observe(api, subject, timing)) {
     const found = findObstacle(objects);
     if (!found) return objects;
-    if (found.lack !== obstacle.lack) {
-      api.cluster.context.progress?.(
-        `${describeObject(api.type.kind, found.object?.metadata ?? subject)}: ${found.lack}`,
-      );
-    }
+    api.cluster.context.progress?.(
+      `${describeObject(api.type.kind, found.object?.metadata ?? subject)}: ${found.lack}`,
+    );
     obstacle = found;
     // Among several, the one that failed may yet be replaced.
     if (found.final && subject.name) break;
@@ -78,7 +76,8 @@ function obstacleAmong(objects: readonly KubeObject[], check: Check): Obstacle |
   for (const object of objects) {
     try {
       const lack = check(object);
-      if (lack !== undefined) return { object, lack };
+      if (lack !== undefined)
+        return { object, lack: isPastDeadline(object) ? `it is past its progress deadline: ${lack}` : lack };
     } catch (error) {
       if (!(error instanceof Hopeless)) throw error;
       return { object, lack: error.message, final: true };

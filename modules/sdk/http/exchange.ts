@@ -1,9 +1,10 @@
-import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import type { Agent, IncomingMessage, RequestOptions } from 'node:http';
 import { isIP } from 'node:net';
 import type { SecureContext, ConnectionOptions as TlsOptions } from 'node:tls';
 import type { Content } from '../files/replace.ts';
-import type { Environment, ModuleCall } from '../module.ts';
+import type { ModuleCall } from '../module.ts';
+import { systemAuthorities, trustVariables } from './authorities.ts';
 import { ambientProxy, bareHost, basicAuthorization, credentialsOf } from './proxy.ts';
 
 export interface ConnectionOptions extends Pick<ModuleCall, 'env' | 'signal'> {
@@ -28,12 +29,6 @@ export interface Message {
 
 export class TimedOut extends Error {}
 
-/** Where systems keep the authorities that they trust. Node's own list lacks those that a company has added. */
-const SYSTEM_AUTHORITIES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-];
 let lastContext: { readonly key: string; readonly context: SecureContext } | undefined;
 
 /** One request and the head of its reply. */
@@ -118,14 +113,10 @@ async function secureContext({
 }: ConnectionOptions): Promise<SecureContext> {
   const tls = await import('node:tls');
   const read = (path: string | undefined): string | undefined => (path ? readFileSync(path, 'utf8') : undefined);
-  const ca = read(caPath ?? systemAuthorities(env))?.concat('\n', (!caPath && read(env.NODE_EXTRA_CA_CERTS)) || '');
+  const ca = caPath ? read(caPath) : systemAuthorities(trustVariables(env));
   const settings = { ca, cert: read(clientCert), key: read(clientKey), ciphers: ciphers?.join(':') };
   // Parsing a system's authorities takes longer than most requests.
   const key = JSON.stringify(settings);
   if (lastContext?.key !== key) lastContext = { key, context: tls.createSecureContext(settings) };
   return lastContext.context;
-}
-
-function systemAuthorities(env: Environment): string | undefined {
-  return [env.SSL_CERT_FILE ?? '', ...SYSTEM_AUTHORITIES].find(existsSync);
 }

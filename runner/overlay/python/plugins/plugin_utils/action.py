@@ -47,7 +47,10 @@ class ModuleAction(ActionBase):
             in_background = not self._connection.has_native_async
             return dict(self._execute_module(name, args, task_vars=task_vars, wrap_async=in_background))
         args.update(
-            _ansible_module_name=name, _ansible_check_mode=bool(self._task.check_mode), _ansible_diff=self._task.diff
+            _ansible_module_name=name,
+            _ansible_check_mode=bool(self._task.check_mode),
+            _ansible_diff=self._task.diff,
+            _ansible_no_log=bool(self._task.no_log),
         )
         if self.is_local and not self._connection.become:
             Display().vvv(f"playshift runs {name} in its resident process")

@@ -38,7 +38,9 @@ def call(kind: str, name: str, cwd: str, env: Mapping[str, str], **details: obje
     answer = b""
     with _connect() or _start() as link, link.makefile("rb") as reader, contextlib.suppress(ConnectionError):
         link.sendall(line)
-        answer = reader.readline()
+        # Before the answer may come lines of JSON text, such as a credential plugin's prompt.
+        while (answer := reader.readline()).startswith(b'"'):
+            Display().display(json.loads(answer), stderr=True, newline=False)
     if not answer.endswith(b"\n"):
         raise AnsibleError(f"playshift's Node process ended during {name}, which may have run. It was not repeated.")
     reply = json.loads(answer)
