@@ -31,7 +31,7 @@ export class RunOutput {
   ) {
     this.page = new Page(settings);
     const page = style.whole && new Page(settings);
-    this.record = page ? { page, report: new TerminalReport(page, settings) } : undefined;
+    this.record = page ? { page, report: new TerminalReport(page, settings, session) } : undefined;
   }
 
   handle(event: RunEvent): void {
@@ -46,7 +46,7 @@ export class RunOutput {
     if (events === 'nothing' ? event.type !== 'recap' : !all && !isNotable(event)) return;
     this.logEvent(event, events === 'everything');
     // Runs are interleaved, so a fresh report puts the task's banner over each result.
-    new TerminalReport(this.page, all ? this.settings : { ...this.settings, verbosity: 0 }).handle(event);
+    new TerminalReport(this.page, all ? this.settings : { ...this.settings, verbosity: 0 }, this.session).handle(event);
     const text = this.page.take();
     if (text)
       this.print(
