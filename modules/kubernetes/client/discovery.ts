@@ -75,28 +75,35 @@ export class Discovery {
   ): Promise<ResourceType | undefined> {
     const core = accepts('v1') && pick(this.typesByVersion.get('v1') ?? (await this.load(fetch, 'v1')), name);
     if (core) return core;
-    const typesOf = (version: ApiVersion): readonly ResourceType[] =>
-      accepts(version.apiVersion) ? (version.types ?? this.typesByVersion.get(version.apiVersion) ?? []) : [];
-    const known = pick(this.groups?.flatMap(typesOf) ?? [], name);
-    if (known) return known;
+    const typesOf = (version: ApiVersion): readonly ResourceType[] | undefined =>
+      version.stale && !version.types?.length
+        ? undefined
+        : (version.types ?? this.typesByVersion.get(version.apiVersion));
+    /** The kind, and the APIs that come before it and whose kinds are not known. Any of them may have a namesake. */
+    const seek = (versions: readonly ApiVersion[]): [ResourceType | undefined, ApiVersion[]] => {
+      const found = pick(
+        versions.flatMap((version) => typesOf(version) ?? []),
+        name,
+      );
+      const place = found && versions.findIndex(({ apiVersion }) => apiVersion === found.apiVersion);
+      return [found, versions.slice(0, place).filter((version) => !typesOf(version) || (!found && version.stale))];
+    };
+    const [known, doubts] = seek(this.groups?.filter(({ apiVersion }) => accepts(apiVersion)) ?? []);
+    if (known && doubts.length === 0) return known;
     this.groups = undefined;
     const versions = (await this.versions(fetch)).filter(({ apiVersion }) => accepts(apiVersion));
     const unlisted = versions.filter(({ types, stale }) => !types && !stale);
-    // One broken group must not hold up the rest, so patience comes only after a miss.
-    for (const retry of [false, true]) {
-      const loads = await Promise.allSettled(unlisted.map(({ apiVersion }) => this.load(fetch, apiVersion, retry)));
-      const found = pick(versions.flatMap(typesOf), name);
-      if (found) return found;
-      const failed = loads.find((load) => load.status === 'rejected');
-      if (!failed) break;
-      if (retry)
-        throw new Error(`Could not tell whether the cluster has the kind ${name}. ${messageOf(failed.reason)}`);
-    }
-    const stale = versions.filter((version) => version.stale).map(({ apiVersion }) => apiVersion);
-    if (stale.length === 0) return undefined;
-    throw new Error(
-      `Found no kind ${name}, but could not ask ${stale.join(', ')}: unavailable. Name the kind's group.`,
-    );
+    // One broken group must not hold up the rest, so patience comes only where it may matter.
+    await Promise.allSettled(unlisted.map(({ apiVersion }) => this.load(fetch, apiVersion, false)));
+    const failed = seek(versions)[1].filter(({ stale }) => !stale);
+    await Promise.all(failed.map(({ apiVersion }) => this.load(fetch, apiVersion))).catch((error: unknown) => {
+      throw new Error(`Could not tell whether the cluster has the kind ${name}. ${messageOf(error)}`);
+    });
+    const [found, down] = seek(versions);
+    if (down.length === 0) return found;
+    const outcome = found ? `Found the kind ${name} in ${found.apiVersion}` : `Found no kind ${name}`;
+    const unasked = down.map(({ apiVersion }) => apiVersion).join(', ');
+    throw new Error(`${outcome}, but could not ask ${unasked}: unavailable. Name the kind's group.`);
   }
 }
 

@@ -1,5 +1,6 @@
 import { type KubeObject, numberAt, objectAt } from '../model/object.ts';
 import { differs } from '../model/outcome.ts';
+import { isProjectKind } from '../model/project.ts';
 import { changeOf, type Write } from './change-set.ts';
 import { honoursDryRun } from './dry-run.ts';
 import { ApiError } from './errors.ts';
@@ -31,8 +32,13 @@ export function isRemoval({ verb }: Write): boolean {
 async function sendOrPredict(write: Write, send: Send): Promise<KubeObject> {
   const { api, before, target } = write;
   const { checkMode } = api.cluster.context;
-  if ((checkMode || write.query?.dryRun) && !isReview(write) && !(await honoursDryRun(api))) return predictWrite(write);
+  if ((checkMode || write.query?.dryRun) && !isReview(write) && !(await honoursDryRun(api, write.subresource)))
+    return predictWrite(write);
   const answer = await send(write);
+  // OpenShift answers with the Project. The sandbox's stand-in, being a CRD, cannot.
+  if (answer.kind === 'ProjectRequest' && isProjectKind(api.type, 'ProjectRequest')) {
+    return (await api.cluster.api('Project', api.type.apiVersion)).require(target);
+  }
   if (write.subresource !== 'scale' || !before) return answer;
   // The answer is a Scale, and both the task and the entry are about the object.
   if (!checkMode) return api.require(target);

@@ -1,6 +1,7 @@
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { objectAt, objectsAt, own, textsAt } from './object.ts';
+import { objectAt, objectsAt, own, textAt, textsAt } from './object.ts';
+import type { ResourceType } from './resource-type.ts';
 
 const REQUIREMENT = /^(!?)\s*([^\s!=(),]+)\s*(?:(==?|!=)\s*([^\s!=(),]*)|\s(in|notin)\s*\(([^()]*)\))?$/;
 
@@ -30,4 +31,25 @@ export function selectorText(selector: JsonObject): string {
     return `${key} ${String(operator).toLowerCase()} (${textsAt(expression, 'values').join(',')})`;
   });
   return [...labels.map(([key, value]) => `${key}=${value}`), ...expressions].join(',');
+}
+
+/** OpenShift ignores the field selector of a Project list, and tests that of a tag list against the streams' names. */
+const MISREADS_FIELDS = /^(?:project\.openshift\.io\/Project|image\.openshift\.io\/Image(?:Stream)?Tag)$/;
+const FIELD_REQUIREMENT = /^\s*(metadata\.name|metadata\.namespace|status\.phase)\s*(==?|!=)(.*)$/;
+
+/** The test that stands in for a field selector, for a kind whose server cannot be left to apply it. */
+export function localFieldMatcher(
+  { group, kind }: ResourceType,
+  selector: string | undefined,
+): ((object: JsonObject) => boolean) | undefined {
+  if (!selector || !MISREADS_FIELDS.test(`${group}/${kind}`)) return undefined;
+  const tests = selector
+    .split(',')
+    .filter((requirement) => requirement.trim())
+    .map((requirement) => {
+      const [, path, sign, value] = FIELD_REQUIREMENT.exec(requirement) ?? [];
+      if (!path) throw new InputError(`'${requirement}' is not a field selector that a ${kind} takes`);
+      return (object: JsonObject): boolean => ((textAt(object, path) ?? '') === value) !== (sign === '!=');
+    });
+  return (object) => tests.every((test) => test(object));
 }

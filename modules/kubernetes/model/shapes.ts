@@ -119,4 +119,5 @@ const KINDS = new Map<string, Record<string, Shape>>([
   ['authorization.openshift.io/ClusterRole', ROLE],
   ['apps.openshift.io/DeploymentConfig', WORKLOAD],
   ['build.openshift.io/BuildConfig', BUILD],
+  ['image.openshift.io/ImageStream', { spec: having({ tags: BY_NAME }) }],
 ]);

@@ -6,7 +6,9 @@ import { same, without } from '../model/compare.ts';
 import { withMetadata } from '../model/content.ts';
 import { type KubeObject, objectsAt } from '../model/object.ts';
 import type { Stored } from '../model/outcome.ts';
+import { isProjectKind } from '../model/project.ts';
 import { apiForWriting, predictCreation, predictDespite } from './expected.ts';
+import { readForCreating, requestProject } from './openshift.ts';
 import { patching, type Strategy } from './strategies.ts';
 import { MAX_CONFLICTS, pauseAfterConflict, updateObject } from './update.ts';
 
@@ -35,6 +37,8 @@ export async function reconcile(
 /** As `reconcile`, for a kind that has been looked up. */
 export async function reconcileIn(api: Api, definition: KubeObject, options: ReconcileOptions = {}): Promise<Stored> {
   const desired = addressed(api, definition);
+  if (isProjectKind(api.type, 'ProjectRequest'))
+    return requestProject(api, withName(desired), { query: options.query });
   // A review, such as SelfSubjectAccessReview, is answered and not stored.
   const readable = desired.metadata.name && api.type.verbs.includes('get');
   let lost = false;
@@ -83,13 +87,8 @@ async function create(
   }
 }
 
-/** OpenShift answers 403 for a project that does not exist, to all but administrators. */
-function read(api: Api, { kind, metadata }: KubeObject, known: Known | undefined): Promise<KubeObject | undefined> {
-  if (known?.has(metadata.name)) return Promise.resolve(known.get(metadata.name));
-  return api.get(metadata).catch((error: unknown) => {
-    if (kind !== 'Project' || !hasStatus(error, 403)) throw error;
-    return undefined;
-  });
+function read(api: Api, { metadata }: KubeObject, known: Known | undefined): Promise<KubeObject | undefined> {
+  return known?.has(metadata.name) ? Promise.resolve(known.get(metadata.name)) : readForCreating(api, metadata);
 }
 
 /** The definition with the kind's own spelling and the namespace that it goes to. */

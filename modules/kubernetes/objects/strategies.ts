@@ -82,14 +82,19 @@ export const replacing: Strategy = {
 };
 
 /** As `kubectl apply`: also removes what the previous definition had and this one lacks. */
-export const applying: Strategy = {
-  create: (api, definition, options) => api.create(recordApplied(definition), options),
-  async update(api, definition, { live }, options) {
-    const wanted = applyTo(live, definition, api.type);
-    if (same(live, wanted)) return live;
-    return patchTo(api, live, pinnedLike(definition, wanted), options);
-  },
-};
+export const applying: Strategy = applyingWith((wanted) => wanted);
+
+/** As `applying`, where `adjust` has the last word on the merged object. */
+export function applyingWith(adjust: (wanted: JsonObject, live: KubeObject) => JsonObject): Strategy {
+  return {
+    create: (api, definition, options) => api.create(recordApplied(definition), options),
+    async update(api, definition, { live }, options) {
+      const wanted = adjust(applyTo(live, definition, api.type), live);
+      if (same(live, wanted)) return live;
+      return patchTo(api, live, pinnedLike(definition, wanted), options);
+    },
+  };
+}
 
 /** As `kubectl apply --server-side`. */
 export function applyingOnServer(fieldManager: string, force: boolean): Strategy {

@@ -4,8 +4,10 @@ import type { JsonObject } from '../../values/json.ts';
 import type { Api, Cluster } from '../client/cluster.ts';
 import type { KubeObject } from '../model/object.ts';
 import { diffOf } from '../model/outcome.ts';
+import { isProjectKind } from '../model/project.ts';
 import { labelMatcher } from '../model/selectors.ts';
 import { deleteExisting } from '../objects/delete.ts';
+import { readForWriting } from '../objects/openshift.ts';
 import { waitUntilGone } from '../objects/wait.ts';
 import type { ManageArguments, ObjectResult, Task } from './arguments.ts';
 
@@ -47,8 +49,12 @@ export async function selectAll(cluster: Cluster, args: ManageArguments): Promis
 }
 
 async function find(api: Api, { metadata }: KubeObject, selectors: readonly string[]): Promise<KubeObject[]> {
+  if (isProjectKind(api.type, 'ProjectRequest')) {
+    api.cluster.context.warn('A ProjectRequest is not stored, so nothing was deleted. Give kind: Project.');
+    return [];
+  }
   if (metadata.name) {
-    const live = await api.get(metadata);
+    const live = await readForWriting(api, metadata);
     return live && labelMatcher(selectors)(live.metadata.labels) ? [live] : [];
   }
   const labelSelector = selectors.filter((selector) => selector.trim()).join(',');

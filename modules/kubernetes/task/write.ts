@@ -4,6 +4,7 @@ import type { KubeObject } from '../model/object.ts';
 import { diffOf, type Stored } from '../model/outcome.ts';
 import { labelMatcher } from '../model/selectors.ts';
 import { apiForWriting, predictCreation } from '../objects/expected.ts';
+import { readForWriting } from '../objects/openshift.ts';
 import { type ReconcileOptions, reconcileIn, updateExisting } from '../objects/reconcile.ts';
 import { applying, applyingOnServer, patching, replacing, type Strategy } from '../objects/strategies.ts';
 import { WaitFailure } from '../objects/wait.ts';
@@ -45,7 +46,10 @@ export async function writeObject(
   if (cluster.context.diffMode) entry.diff = diffOf(outcome, args.hidden_fields);
   if (!api) return;
   try {
-    Object.assign(entry, await settle(api, outcome.after, wait));
+    // A ProjectRequest is answered with a Project.
+    const made =
+      outcome.after.kind === api.type.kind ? api : await cluster.findApi(outcome.after.kind, api.type.apiVersion);
+    Object.assign(entry, await settle(made ?? api, outcome.after, wait));
   } catch (error) {
     if (error instanceof WaitFailure) entry.result = error.object ?? entry.result;
     throw error;
@@ -69,6 +73,6 @@ async function patchIfPresent(
   definition: KubeObject,
   options: ReconcileOptions,
 ): Promise<Stored | undefined> {
-  const live = await api.get(definition.metadata);
+  const live = await readForWriting(api, definition.metadata);
   return live && updateExisting(api, live, definition, options);
 }

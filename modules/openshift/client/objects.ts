@@ -1,7 +1,8 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
 import { withMetadata } from '../../kubernetes/model/content.ts';
-import type { KubeObject } from '../../kubernetes/model/object.ts';
+import type { KubeObject, Target } from '../../kubernetes/model/object.ts';
 import type { Stored } from '../../kubernetes/model/outcome.ts';
+import { readForWriting } from '../../kubernetes/objects/openshift.ts';
 import { editObject } from '../../kubernetes/objects/update.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
@@ -15,6 +16,8 @@ export interface Query {
   readonly selector?: string | undefined;
   readonly field_selector?: string | undefined;
 }
+
+type Get = (api: Api, target: Target) => Promise<KubeObject | undefined>;
 
 export interface Found {
   readonly objects: KubeObject[];
@@ -38,10 +41,10 @@ export class Objects {
   }
 
   /** A missing object is no failure. */
-  find(query: Query): Promise<Found> {
+  find(query: Query, get: Get = (api, target) => api.get(target)): Promise<Found> {
     return attempt(this.command('get', query), async () => {
       const apis = await this.apis();
-      const found = this.found(query, (await Promise.all(apis.map((api) => this.read(api, query)))).flat());
+      const found = this.found(query, (await Promise.all(apis.map((api) => this.read(api, query, get)))).flat());
       if (!query.name || found.objects.length > 0) return found;
       const resources = apis.map(({ type }) => (type.group ? `${type.plural}.${type.group}` : type.plural));
       const stderr = `Error from server (NotFound): ${resources.join(', ')} "${query.name}" not found`;
@@ -81,7 +84,7 @@ export class Objects {
   /** Gives nothing if there was nothing to delete. */
   async remove(query: Query): Promise<Reply | undefined> {
     if (!narrows(query)) throw new InputError('state is absent, but neither a name nor a selector says what to delete');
-    const { objects } = await this.find(query);
+    const { objects } = await this.find(query, readForWriting);
     const cmd = this.command('delete', query);
     await attempt(cmd, () => removeObjects(this.oc, objects));
     return this.oc.changed ? done(cmd) : undefined;
@@ -96,6 +99,9 @@ export class Objects {
     if (this.kind !== 'all') return Promise.all(this.kind.split(',').map((kind) => this.api(kind.trim())));
     const { discovery, request } = this.oc.cluster;
     const others = (await discovery.versions(request)).filter(({ preferred }) => preferred);
+    for (const { apiVersion } of others.filter(({ stale }) => stale)) {
+      this.oc.context.warn(`The API ${apiVersion} is unavailable, so 'all' may lack its objects.`);
+    }
     const types = await Promise.all([
       discovery.load(request, 'v1'),
       ...others.map(({ apiVersion, types }) => types ?? discovery.load(request, apiVersion)),
@@ -104,12 +110,12 @@ export class Objects {
     return Promise.all(members.map(({ kind, apiVersion }) => this.oc.cluster.api(kind, apiVersion)));
   }
 
-  private async read(api: Api, { name, selector, field_selector }: Query): Promise<KubeObject[]> {
+  private async read(api: Api, { name, selector, field_selector }: Query, get: Get): Promise<KubeObject[]> {
     const everywhere = this.oc.allNamespaces && api.type.namespaced;
     const namespace = everywhere ? undefined : api.locate({ namespace: this.oc.namespace }).namespace;
     if (!name) return api.list({ namespace, labelSelector: selector, fieldSelector: field_selector });
     if (everywhere) throw new InputError('an object cannot be sought by name in all namespaces: use field_selector');
-    const object = await api.get({ name, namespace });
+    const object = await get(api, { name, namespace });
     return object ? [object] : [];
   }
 }

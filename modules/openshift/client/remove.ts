@@ -1,5 +1,5 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
-import type { KubeObject } from '../../kubernetes/model/object.ts';
+import { type KubeObject, textAt } from '../../kubernetes/model/object.ts';
 import { deleteExisting } from '../../kubernetes/objects/delete.ts';
 import { WaitFailure, waitUntilGone } from '../../kubernetes/objects/wait.ts';
 import type { Oc } from './oc.ts';
@@ -13,8 +13,9 @@ export async function removeObjects(oc: Oc, objects: readonly KubeObject[]): Pro
   const lingering: [Api, KubeObject][] = [];
   for (const object of objects) {
     const api = await oc.cluster.api(object.kind, object.apiVersion);
-    const { changed, answer } = oc.note(await deleteExisting(api, object, WITH_DEPENDENTS));
-    if (changed && answer?.kind !== 'Status' && !oc.context.checkMode) lingering.push([api, object]);
+    const { answer } = oc.note(await deleteExisting(api, object, WITH_DEPENDENTS));
+    // A Status with the UID says that the object has gone. A Project's, which comes at once, has none.
+    if (answer && !textAt(answer, 'details.uid') && !oc.context.checkMode) lingering.push([api, object]);
   }
   const deadline = Date.now() + DELETION_SECONDS * 1000;
   for (const [api, object] of lingering) {

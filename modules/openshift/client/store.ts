@@ -1,11 +1,13 @@
 import type { Api } from '../../kubernetes/client/cluster.ts';
-import { hasStatus, ignoreStatus, UnknownKindError } from '../../kubernetes/client/errors.ts';
+import { honoursDryRun } from '../../kubernetes/client/dry-run.ts';
+import { type ApiError, hasStatus, ignoreStatus, UnknownKindError } from '../../kubernetes/client/errors.ts';
 import { same } from '../../kubernetes/model/compare.ts';
 import { withMetadata, writableContent } from '../../kubernetes/model/content.ts';
 import { STATED } from '../../kubernetes/model/manners.ts';
 import { mergeObject, rootOf } from '../../kubernetes/model/merge.ts';
-import { describeObject, type KubeObject, objectAt } from '../../kubernetes/model/object.ts';
+import { describeObject, type KubeObject, objectAt, objectsAt } from '../../kubernetes/model/object.ts';
 import { differs, type Stored } from '../../kubernetes/model/outcome.ts';
+import { keepTriggered } from '../../kubernetes/model/triggers.ts';
 import { deleteExisting } from '../../kubernetes/objects/delete.ts';
 import { reconcile } from '../../kubernetes/objects/reconcile.ts';
 import type { Strategy } from '../../kubernetes/objects/strategies.ts';
@@ -21,6 +23,12 @@ import { attempt } from './reply.ts';
 export type Update = 'patch' | 'replace' | 'keep';
 
 const DRY_RUN = { query: { dryRun: 'All' } };
+const FIXED_FIELD = /immutable|(?:cannot|may not) (?:be )?change|updates .* are forbidden/;
+const INJECTED = {
+  'service.beta.openshift.io/inject-cabundle': 'service-ca.crt',
+  'service.alpha.openshift.io/inject-cabundle': 'service-ca.crt',
+  'config.openshift.io/inject-trusted-cabundle': 'ca-bundle.crt',
+};
 
 /** Creates an object in the task's namespace, or brings it to what its definition states. */
 export function store(oc: Oc, definition: KubeObject, update: Update = 'patch'): Promise<Stored> {
@@ -50,19 +58,40 @@ export async function forceTo(api: Api, live: KubeObject, wanted: JsonObject, wh
   } catch (error) {
     if (!hasStatus(error, 422)) throw error;
   }
-  const replaced = await api.replace(live, atVersion(fresh, live.metadata.resourceVersion)).catch(ignoreStatus(422));
-  return replaced ?? recreate(api, live, fresh);
+  try {
+    return await api.replace(live, atVersion(fresh, live.metadata.resourceVersion));
+  } catch (error) {
+    // Without a dry run to try the definition on, the refusal must show that it has no other fault.
+    if (!hasStatus(error, 422) || !(isAboutFixedFields(error) || (await honoursDryRun(api)))) throw error;
+    return recreate(api, live, fresh);
+  }
 }
 
 function stating(update: Update): Strategy {
   return {
     create: (api, definition) => api.create(withoutNulls(definition)),
-    async update(api, definition, { live }) {
+    async update(api, given, { live }) {
+      const definition = keepInjected(keepTriggered(given, live, update === 'replace'), live);
       const wanted = mergeObject(live, writableContent(definition, api.type), rootOf(api.type, STATED));
       if (update === 'keep' || same(live, wanted)) return live;
       return update === 'replace' ? forceTo(api, live, wanted, definition) : patchTo(api, live, wanted);
     },
   };
+}
+
+/** OpenShift puts CA certificates into a ConfigMap that asks for them, and puts them back if they are taken out. */
+function keepInjected(definition: KubeObject, live: KubeObject): KubeObject {
+  if (live.kind !== 'ConfigMap' || definition.data === undefined) return definition;
+  const marks = { ...definition.metadata.labels, ...definition.metadata.annotations };
+  const keys = Object.entries(INJECTED).flatMap(([mark, key]) => (marks[mark] === 'true' ? [key] : []));
+  const injected = Object.entries(objectAt(live, 'data')).filter(([key]) => keys.includes(key));
+  if (injected.length === 0) return definition;
+  return { ...definition, data: { ...objectAt(definition, 'data'), ...Object.fromEntries(injected) } };
+}
+
+function isAboutFixedFields({ body }: ApiError): boolean {
+  const causes = objectsAt(body, 'details.causes');
+  return causes.length > 0 && causes.every(({ message }) => FIXED_FIELD.test(String(message)));
 }
 
 async function recreate(api: Api, live: KubeObject, definition: KubeObject): Promise<KubeObject> {

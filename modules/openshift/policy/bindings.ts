@@ -11,10 +11,13 @@ import type { Oc } from '../client/oc.ts';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
 export const RBAC = `${RBAC_GROUP}/v1`;
+const AUTOUPDATE = 'rbac.authorization.kubernetes.io/autoupdate';
 
 export interface Grant {
   readonly kind: 'RoleBinding' | 'ClusterRoleBinding';
   readonly namespace: string | undefined;
+  /** The RoleBindings of all namespaces count. */
+  readonly everywhere?: boolean;
   readonly role: { readonly kind: 'Role' | 'ClusterRole'; readonly name: string };
   readonly subject: JsonObject;
   /** Without it, any binding of the role counts. */
@@ -40,29 +43,39 @@ export function grantRole(oc: Oc, grant: Grant): Promise<void> {
   });
 }
 
-/** Takes a subject out of each binding of a role. A binding that has no other subject is deleted. */
+/** Takes a subject out of each binding of a role. A binding that has no other subject is deleted, unless it is pinned. */
 export function revokeRole(oc: Oc, grant: Grant): Promise<void> {
   return withBindings(oc, grant, async (api, bindings) => {
     for (const binding of bindings.filter((candidate) => gives(candidate, grant))) {
       const others = subjectsOf(binding).filter((subject) => !isSubject(subject, binding, grant));
-      const preconditions = { resourceVersion: binding.metadata.resourceVersion };
-      oc.note(
-        await (others.length > 0 ? setSubjects(api, binding, others) : deleteExisting(api, binding, { preconditions })),
+      const { resourceVersion, annotations } = binding.metadata;
+      // At its next start, the API server makes a missing default binding again, with all its subjects.
+      const stays = others.length > 0 || annotations?.[AUTOUPDATE] === 'false';
+      const preconditions = { resourceVersion };
+      oc.note(await (stays ? setSubjects(api, binding, others) : deleteExisting(api, binding, { preconditions })));
+      if (annotations?.[AUTOUPDATE] !== 'true') continue;
+      oc.context.warn(
+        `${api.describe(binding.metadata)} gets its default subjects back when the API server restarts. ` +
+          `To prevent that, first annotate it with ${AUTOUPDATE}=false.`,
       );
     }
   });
 }
 
+export function isGranted(oc: Oc, grant: Grant): Promise<boolean> {
+  return withBindings(oc, grant, async (_api, bindings) => bindings.some((binding) => gives(binding, grant)));
+}
+
 /** Decides again from a fresh list if someone else changes the bindings in between. */
-async function withBindings(
+async function withBindings<Result>(
   oc: Oc,
-  { kind, namespace }: Grant,
-  act: (api: Api, bindings: KubeObject[]) => Promise<void>,
-): Promise<void> {
+  { kind, namespace, everywhere }: Grant,
+  act: (api: Api, bindings: KubeObject[]) => Promise<Result>,
+): Promise<Result> {
   const api = await oc.cluster.api(kind, RBAC);
   for (let attempt = 0; ; attempt++) {
     try {
-      return await act(api, await api.list(api.locate({ namespace })));
+      return await act(api, await api.list(everywhere ? {} : api.locate({ namespace })));
     } catch (error) {
       if (!hasStatus(error, 409) || attempt >= MAX_CONFLICTS) throw error;
     }
@@ -90,7 +103,11 @@ async function createBinding(api: Api, others: readonly KubeObject[], grant: Gra
 }
 
 async function setSubjects(api: Api, binding: KubeObject, subjects: JsonObject[]): Promise<Outcome> {
-  return { changed: true, before: binding, after: await patchTo(api, binding, { ...binding, subjects }) };
+  return {
+    changed: true,
+    before: binding,
+    after: await patchTo(api, binding, { ...binding, subjects: subjects.length > 0 ? subjects : undefined }),
+  };
 }
 
 function gives(binding: KubeObject, grant: Grant): boolean {

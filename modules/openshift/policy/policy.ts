@@ -1,10 +1,9 @@
 import type { Arguments } from '#generated/specs/oc_adm_policy_user.js';
-import { textsAt } from '../../kubernetes/model/object.ts';
 import { InputError } from '../../values/errors.ts';
-import { Objects } from '../client/objects.ts';
 import type { Oc } from '../client/oc.ts';
 import { attempt, done, type Reply } from '../client/reply.ts';
 import { grantRole, revokeRole, subjectOf } from './bindings.ts';
+import { allowUse, forbidUse } from './constraints.ts';
 
 type Policy = Omit<Arguments, 'user'>;
 
@@ -21,7 +20,8 @@ export async function applyPolicy(
   const action = state === 'present' ? `add-${resource_kind}-to-${noun}` : `remove-${resource_kind}-from-${noun}`;
   const cmd = oc.command('adm policy', action, resource_name, name);
   await attempt(cmd, async () => {
-    if (resource_kind === 'scc') return admit(oc, policy, `${noun}s`, name);
+    if (resource_kind === 'scc')
+      return (state === 'present' ? allowUse : forbidUse)(oc, { constraints: resource_name, kind, name });
     const local = resource_kind === 'role' && Boolean(role_namespace);
     if (local && role_namespace !== (oc.namespace ?? oc.cluster.namespace)) {
       throw new InputError(`role_namespace must equal namespace: a Role of ${role_namespace} can be bound only there`);
@@ -35,14 +35,4 @@ export async function applyPolicy(
     });
   });
   return oc.changed ? done(cmd) : undefined;
-}
-
-/** A SecurityContextConstraints lists its own `users` and `groups`. */
-async function admit(oc: Oc, { state, resource_name }: Policy, list: string, name: string): Promise<void> {
-  const constraints = new Objects(oc, 'scc', 'security.openshift.io/v1');
-  await constraints.edit(await constraints.one(resource_name), (draft) => {
-    const names = textsAt(draft, list);
-    if (names.includes(name) === (state === 'present')) return;
-    draft[list] = state === 'present' ? [...names, name] : names.filter((other) => other !== name);
-  });
 }
