@@ -1,6 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { configDefaults, defineConfig } from 'vitest/config';
 
+// Tests reach only loopback. This holds for the shared sandbox, the workers and their children.
+process.env.PLAYSHIFT_DOWNLOAD_MIRROR = 'none';
+
 const CLUSTER_TESTS = 'test/**/*.cluster.test.ts';
 
 const EVERY_PROJECT = {

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { findProgram } from '../../modules/sdk/process/find-program.ts';
+import { messageOf } from '../../modules/values/errors.ts';
 import { Workspace } from './workspace.ts';
 
 const KUBERNETES_VERSION = '1.34';
@@ -15,12 +16,20 @@ export interface Binaries {
   readonly controllerManager: string;
 }
 
+/** One way to get the programs. */
+interface Source {
+  readonly name: string;
+  /** Puts them into `bin` under `staged`. */
+  fill(staged: string, workspace: Workspace): Promise<void>;
+}
+
 /** The cluster's programs can be neither found nor installed. The message says how to get them. */
 export class MissingBinariesError extends Error {
   constructor(cause: string) {
     super(`the sandbox needs etcd, kube-apiserver and kube-controller-manager, and ${cause}
 To get them, do one of these:
   - Install micromamba, mamba or conda. playshift then fetches ${PACKAGES.join(' and ')} from conda-forge.
+  - On Linux without those, set PLAYSHIFT_DOWNLOAD_MIRROR to a mirror of the Kubernetes and etcd releases.
   - Put the three programs on PATH, or in the folder that KUBEBUILDER_ASSETS names.`);
   }
 }
@@ -36,12 +45,12 @@ export async function obtainBinaries(
   const folders = [env.KUBEBUILDER_ASSETS, ...path, join(prefix, 'bin')];
   const found = findBinaries(folders);
   if (found) return found;
-  const installer = INSTALLERS.map((name) => findProgram(name, path)).find(Boolean);
-  if (!installer) throw new MissingBinariesError('they are not all installed.');
-  progress(`installing Kubernetes ${KUBERNETES_VERSION} and etcd from conda-forge into ${prefix} (only this once)`);
-  await install(installer, prefix, env, signal);
+  const source = condaForge(path, env) ?? (await ownReleases(env, progress, signal));
+  if (!source) throw new MissingBinariesError('they are not all installed.');
+  progress(`installing Kubernetes ${KUBERNETES_VERSION} and etcd from ${source.name} into ${prefix} (only this once)`);
+  await install(source, prefix, signal);
   const installed = findBinaries(folders);
-  if (!installed) throw new MissingBinariesError(`${installer} did not install them all.`);
+  if (!installed) throw new MissingBinariesError(`not all of them came from ${source.name}.`);
   return installed;
 }
 
@@ -56,18 +65,48 @@ function findBinaries(folders: readonly (string | undefined)[]): Binaries | unde
   return etcd && apiServer && controllerManager ? { etcd, apiServer, controllerManager } : undefined;
 }
 
+function condaForge(path: readonly string[], env: Environment): Source | undefined {
+  const installer = INSTALLERS.map((name) => findProgram(name, path)).find(Boolean);
+  if (!installer) return undefined;
+  return {
+    name: 'conda-forge',
+    async fill(staged, workspace) {
+      const args = ['create', '--yes', '--prefix', staged, '--override-channels', '--channel', 'conda-forge'];
+      const failure = await workspace.run(installer, [...args, ...PACKAGES], env);
+      if (failure) throw failure;
+    },
+  };
+}
+
+async function ownReleases(
+  env: Environment,
+  progress: (text: string) => void,
+  signal: AbortSignal,
+): Promise<Source | undefined> {
+  const { downloadPrograms, releasesFor } = await import('./download.ts');
+  const releases = releasesFor(env);
+  if (!releases) return undefined;
+  return {
+    name: 'their releases',
+    async fill(staged) {
+      mkdirSync(join(staged, 'bin'), { recursive: true });
+      await downloadPrograms(releases, join(staged, 'bin'), { env, signal, progress });
+    },
+  };
+}
+
 /** Installs beside `prefix` and renames, so that an interrupted or simultaneous installation is never half seen. */
-async function install(installer: string, prefix: string, env: Environment, signal: AbortSignal): Promise<void> {
+async function install(source: Source, prefix: string, signal: AbortSignal): Promise<void> {
   mkdirSync(dirname(prefix), { recursive: true });
   const workspace = new Workspace(`${prefix}-installing-`);
   const cancel = (): Promise<void> => workspace.close();
   signal.addEventListener('abort', cancel);
   try {
     const staged = join(workspace.folder, 'prefix');
-    const args = ['create', '--yes', '--prefix', staged, '--override-channels', '--channel', 'conda-forge'];
-    const failure = await workspace.run(installer, [...args, ...PACKAGES], env);
+    await source.fill(staged, workspace).catch((error: unknown) => {
+      if (!signal.aborted) throw new MissingBinariesError(`installing them failed: ${messageOf(error)}`);
+    });
     signal.throwIfAborted();
-    if (failure) throw new MissingBinariesError(`installing them failed: ${failure.message}`);
     if (!findBinaries([join(staged, 'bin')]) || findBinaries([join(prefix, 'bin')])) return;
     rmSync(prefix, { recursive: true, force: true });
     renameSync(staged, prefix);

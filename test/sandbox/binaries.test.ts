@@ -13,7 +13,7 @@ mkdir -p "$4/bin" && cd "$4/bin" && touch etcd kube-apiserver kube-controller-ma
 `;
 
 const obtain = (home, env = {}, signal = new AbortController().signal) =>
-  obtainBinaries({ HOME: home, PATH: join(home, 'bin'), ...env }, () => {}, signal);
+  obtainBinaries({ HOME: home, PATH: join(home, 'bin'), PLAYSHIFT_DOWNLOAD_MIRROR: 'none', ...env }, () => {}, signal);
 
 test('KUBEBUILDER_ASSETS comes first, and PATH supplies the rest', async () => {
   const names = ['assets/etcd', 'bin/etcd', 'bin/kube-apiserver', 'bin/kube-controller-manager'];

@@ -25,6 +25,8 @@ export function playshift(args, options = {}) {
     all: true,
     ...(options.input === undefined && { stdin: 'ignore' }),
     ...options,
+    // A test that gives the whole environment must not let the sandbox download its programs either.
+    env: { PLAYSHIFT_DOWNLOAD_MIRROR: 'none', ...options.env },
   });
 }
 
