@@ -1,4 +1,4 @@
-import { type Dict, Float, type Int, isDict, isInt, PythonObject, Tuple, type Value } from './value.ts';
+import { type Dict, Float, type Int, isDict, isInt, PythonObject, Range, Tuple, type Value } from './value.ts';
 
 /** Python's `==`. */
 export function equals(left: Value, right: Value): boolean {
@@ -9,6 +9,7 @@ export function equals(left: Value, right: Value): boolean {
     return (
       Array.isArray(right) &&
       left instanceof Tuple === right instanceof Tuple &&
+      left instanceof Range === right instanceof Range &&
       left.length === right.length &&
       left.every((item, index) => equals(item, right[index] ?? null))
     );

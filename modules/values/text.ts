@@ -1,4 +1,4 @@
-import { Float, isDict, isInt, PythonObject, Tuple, type Value } from './value.ts';
+import { Float, isDict, isInt, PythonObject, Range, Tuple, type Value } from './value.ts';
 
 /** Python's `str()`. */
 export function str(value: Value): string {
@@ -14,6 +14,7 @@ export function repr(value: Value): string {
   if (isInt(value)) return String(value);
   if (value instanceof Float) return floatText(value.value);
   if (value instanceof Tuple) return `(${value.map(repr).join(', ')}${value.length === 1 ? ',' : ''})`;
+  if (value instanceof Range) return `range(${value.bounds.map(repr).join(', ')})`;
   if (Array.isArray(value)) return `[${value.map(repr).join(', ')}]`;
   if (isDict(value)) return `{${Array.from(value, ([key, item]) => `${repr(key)}: ${repr(item)}`).join(', ')}}`;
   return value.repr();

@@ -19,6 +19,16 @@ export class Tuple extends Array<Value> {
   }
 }
 
+/** What `range()` gives: a list to every filter, but not a value that a variable can hold. */
+export class Range extends Array<Value> {
+  /** As it prints: the start, the stop and a step other than 1. */
+  bounds: readonly Value[] = [];
+
+  static override get [Symbol.species](): ArrayConstructor {
+    return Array;
+  }
+}
+
 /** Every other kind of value: dates, bytes, unrendered templates, macros. */
 export abstract class PythonObject {
   /** Python's name for the type, as `type_debug` gives it. */
@@ -77,7 +87,7 @@ export function typeName(value: Value): string {
   if (typeof value === 'boolean') return 'bool';
   if (isInt(value)) return 'int';
   if (value instanceof Float) return 'float';
-  if (Array.isArray(value)) return value instanceof Tuple ? 'tuple' : 'list';
+  if (Array.isArray(value)) return value instanceof Tuple ? 'tuple' : value instanceof Range ? 'range' : 'list';
   return isDict(value) ? 'dict' : value.typeName;
 }
 

@@ -17,8 +17,8 @@ export function diffLines(diff: Value, context: number): string[] {
 }
 
 const NOTES = {
-  dst_binary: 'destination file appears to be binary',
-  src_binary: 'source file appears to be binary',
+  dst_binary: 'the destination is binary',
+  src_binary: 'the source is binary',
   dst_larger: 'destination file is too large',
   src_larger: 'source file is too large',
 };

@@ -14,6 +14,8 @@ export async function outputOf(path: string, args: readonly string[], { cwd, env
     env,
     extendEnv: false,
     reject: false,
+    // Its own handler of signals would end the run without a recap.
+    cleanup: false,
     stdin: 'inherit',
     encoding: 'buffer',
   });

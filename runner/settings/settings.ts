@@ -7,7 +7,7 @@ import { InputError } from '../../modules/values/errors.ts';
 import { parseIni } from '../../modules/values/ini.ts';
 import { type AnsibleVersion, readAnsibleVersion } from './ansible-version.ts';
 import { SETTINGS, type SettingReader } from './table.ts';
-import { findUnheeded } from './unheeded.ts';
+import { type Find, findUnheeded } from './unheeded.ts';
 
 export interface Surroundings {
   readonly cwd: string;
@@ -27,9 +27,37 @@ export type Settings = ReturnType<typeof SETTINGS> & {
 /** Reads ansible.cfg and the ANSIBLE_* variables, which win over it. */
 export function readSettings({ cwd, env }: Surroundings): Settings {
   const configFile = findConfig({ cwd, env });
+  const find = settingFinder({ cwd, env }, configFile);
+  const typed =
+    <Type>(expected: string, convert: (text: string, base: string) => Type | undefined) =>
+    (variables: string, keys: string, fallback: Type): Type => {
+      const found = find(variables, keys);
+      if (!found) return fallback;
+      const value = convert(found.text, found.base);
+      if (value === undefined) throw new InputError(`${found.origin} must be ${expected}, got '${found.text}'`);
+      return value;
+    };
+  const split = (text: string, at: RegExp): string[] => text.split(at).flatMap((part) => part.trim() || []);
+  const reader: SettingReader = {
+    home: (path) => expandPath(join(find('HOME', 'home')?.text ?? '~/.ansible', path), env),
+    text: typed('text', (text) => text),
+    boolean: typed('true or false', (text) => (text === '' ? false : readBoolean(text))),
+    integer: typed('a whole number', (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : undefined)),
+    list: typed('a list', (text) => split(text, /,/)),
+    path: typed<string | undefined>('a path', (text, base) =>
+      text === '' ? '' : resolve(base, expandPath(text, env)),
+    ),
+    paths: typed('paths', (text, base) => split(text, /[:,]/).map((path) => resolve(base, expandPath(path, env)))),
+  };
+  const ansibleVersion = readAnsibleVersion(env.PLAYSHIFT_ANSIBLE_VERSION, 'PLAYSHIFT_ANSIBLE_VERSION') ?? '2.20';
+  return { ...SETTINGS(reader), configFile, ansibleVersion, unheeded: findUnheeded(find) };
+}
+
+/** Finds a setting as it is written. */
+export function settingFinder({ cwd, env }: Surroundings, configFile = findConfig({ cwd, env })): Find {
   const sections = configFile === undefined ? undefined : parseIni(readSource(configFile), { lenient: true });
 
-  const find = (variables: string, keys: string): { text: string; origin: string; base: string } | undefined => {
+  return (variables, keys) => {
     for (const name of variables.split(' ').flatMap((variable) => (variable ? `ANSIBLE_${variable}` : []))) {
       const text = env[name];
       if (text !== undefined) return { text, origin: name, base: cwd };
@@ -47,30 +75,6 @@ export function readSettings({ cwd, env }: Surroundings): Settings {
     }
     return undefined;
   };
-  const typed =
-    <Type>(expected: string, convert: (text: string, base: string) => Type | undefined) =>
-    (variables: string, keys: string, fallback: Type): Type => {
-      const found = find(variables, keys);
-      if (!found) return fallback;
-      const value = convert(found.text, found.base);
-      if (value === undefined) throw new InputError(`${found.origin} must be ${expected}, got '${found.text}'`);
-      return value;
-    };
-  const split = (text: string, at: RegExp): string[] => text.split(at).flatMap((part) => part.trim() || []);
-  const reader: SettingReader = {
-    home: (path) =>
-      expandPath(join(env.ANSIBLE_HOME ?? sections?.get('defaults')?.get('home') ?? '~/.ansible', path), env),
-    text: typed('text', (text) => text),
-    boolean: typed('true or false', (text) => (text === '' ? false : readBoolean(text))),
-    integer: typed('a whole number', (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : undefined)),
-    list: typed('a list', (text) => split(text, /,/)),
-    path: typed<string | undefined>('a path', (text, base) =>
-      text === '' ? '' : resolve(base, expandPath(text, env)),
-    ),
-    paths: typed('paths', (text, base) => split(text, /[:,]/).map((path) => resolve(base, expandPath(path, env)))),
-  };
-  const ansibleVersion = readAnsibleVersion(env.PLAYSHIFT_ANSIBLE_VERSION, 'PLAYSHIFT_ANSIBLE_VERSION') ?? '2.20';
-  return { ...SETTINGS(reader), configFile, ansibleVersion, unheeded: findUnheeded(find) };
 }
 
 function findConfig({ cwd, env }: Surroundings): string | undefined {

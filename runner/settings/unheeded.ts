@@ -1,7 +1,10 @@
 import { readBoolean } from '../../modules/values/boolean.ts';
 
-/** A setting as it is written, and where. */
-export type Find = (variables: string, keys: string) => { readonly text: string; readonly origin: string } | undefined;
+/** A setting as it is written, where, and the folder in which its relative paths start. */
+export type Find = (
+  variables: string,
+  keys: string,
+) => { readonly text: string; readonly origin: string; readonly base: string } | undefined;
 
 type Harmless = RegExp | boolean;
 

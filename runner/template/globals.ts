@@ -2,14 +2,15 @@ import { localTime, timeAt } from '../../modules/values/clock.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { strftime } from '../../modules/values/strftime.ts';
 import { str } from '../../modules/values/text.ts';
-import { isTruthy, tuple, type Value } from '../../modules/values/value.ts';
+import { isTruthy, Range, tuple, type Value } from '../../modules/values/value.ts';
 import { DeferredDict } from './authored.ts';
 import { after } from './evaluate/pending.ts';
 import { checkItemCount } from './limits.ts';
 import { callLookup } from './lookup.ts';
 import { buildDict } from './methods/dict.ts';
 import { cycled } from './objects/loop.ts';
-import { type Call, Callable, Holder, Namespace, Range } from './objects/object.ts';
+import { type Call, Callable, Holder, Namespace } from './objects/object.ts';
+import { omitText } from './older/omit.ts';
 import { add, multiply } from './operators/arithmetic.ts';
 import { integer } from './operators/sequence.ts';
 import type { Named, TemplateSurroundings, Variables } from './plugins.ts';
@@ -20,7 +21,9 @@ type Global = (surroundings: TemplateSurroundings) => Value;
 
 /** The names that every template has, unless a variable hides them. */
 export const GLOBALS: ReadonlyMap<string, Global> = new Map<string, Global>([
-  ['omit', () => OMIT],
+  ['omit', (surroundings) => (surroundings.settings.ansibleVersion === '2.18' ? omitText(surroundings) : OMIT)],
+  // A template with blocks has its own.
+  ['self', () => new Holder('TemplateReference', () => undefined)],
   ['vars', ({ variables }) => new AllVariables(variables)],
   ['range', callable(range)],
   ['dict', callable((args, named, { values }) => buildDict(args, named, values))],
@@ -71,6 +74,7 @@ function range(args: Value[], named: Named): Value {
   checkItemCount(count);
   const isSmall = Number.isSafeInteger(start) && Number.isSafeInteger(stop);
   const items = new Range();
+  items.bounds = args.length === 3 && step !== 1 ? bounds : bounds.slice(0, 2);
   for (let index = 0; index < count; index++) {
     items.push(isSmall ? start + index * step : add(bounds[0] ?? 0, multiply(index, bounds[2] ?? 1)));
   }
@@ -111,7 +115,7 @@ function now(args: Value[], named: Named): Value {
 
 function undef(args: Value[], named: Named): Value {
   const { hint } = bind({ hint: null }, args, named);
-  return new Undefined(isTruthy(hint) ? str(hint) : 'Mandatory variable has not been overridden');
+  return new Undefined(isTruthy(hint) ? str(hint) : 'Mandatory variable: it is undef(), and nothing has overridden it');
 }
 
 function refuseLipsum(): never {

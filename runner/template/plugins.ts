@@ -77,8 +77,6 @@ export interface Filter<Result = Value> {
   takesUndefined?: boolean;
   /** Lists and dicts come with their members unrendered: pass them on, or read them through `context.values`. */
   lazy?: boolean;
-  /** What it does instead in Ansible 2.18. */
-  older?: Filter<Result>;
 }
 
 export type Test = Filter<boolean>;

@@ -13,6 +13,7 @@ import { type FileOptions, fileVariables, includePath } from './file.ts';
 import { runLookup } from './lookup.ts';
 import { withAdvice } from './older/advice.ts';
 import { decideOlder } from './older/condition.ts';
+import { withoutOmitted } from './older/omit.ts';
 import { OlderTyping } from './older/typing.ts';
 import type { Named, TemplateSurroundings } from './plugins.ts';
 import { type Form, locateString } from './syntax/parse.ts';
@@ -51,7 +52,8 @@ export class Templar {
       const rendered = await (value instanceof TemplateText
         ? this.finish(value.text, 'string', value.place)
         : new Evaluation(this).values.finalize(value));
-      return rendered === OMIT ? undefined : rendered;
+      const kept = withoutOmitted(rendered, this.surroundings);
+      return kept === OMIT ? undefined : kept;
     } catch (error) {
       return withAdvice(error, this, (older) => older.render(value));
     }

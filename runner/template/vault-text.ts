@@ -1,6 +1,16 @@
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
+import { LockedError } from '../vault/keyring.ts';
 import { Deferred } from './authored.ts';
+
+export class LockedValue extends LockedError {
+  constructor(
+    message: string,
+    readonly value: VaultText,
+  ) {
+    super(message, value.place);
+  }
+}
 
 /** A `!vault` value. It stays locked until a template uses it. */
 export class VaultText extends Deferred {
@@ -10,7 +20,7 @@ export class VaultText extends Deferred {
   constructor(
     readonly sealed: string,
     private readonly open: (sealed: string) => string,
-    private readonly place?: Place,
+    readonly place?: Place,
   ) {
     super();
   }
@@ -20,6 +30,7 @@ export class VaultText extends Deferred {
       this.plain ??= this.open(this.sealed);
       return this.plain;
     } catch (error) {
+      if (error instanceof LockedError) throw new LockedValue(error.message, this);
       if (error instanceof InputError && this.place) error.place ??= this.place;
       throw error;
     }

@@ -15,8 +15,8 @@ export class Keyring {
     }
     throw new LockedError(
       this.passwords.length === 0
-        ? `Attempting to decrypt ${what} but no vault secrets found. Give --vault-password-file, --vault-id or --ask-vault-pass.`
-        : `Decryption failed (no vault secrets were found that could decrypt) on ${what}.`,
+        ? `Cannot open ${what}: no vault secrets found. Give --vault-password-file, --vault-id or --ask-vault-pass.`
+        : `Decryption failed: none of the vault passwords opens ${what}.`,
     );
   }
 }

@@ -27,7 +27,7 @@ export async function readVaultPasswords(
 
 export async function readPasswordFile(name: string, where: Surroundings, id = 'default'): Promise<string> {
   const path = resolve(where.cwd, expandPath(name, where.env));
-  if (!existsSync(path)) throw new InputError(`The password file ${path} was not found`);
+  if (!existsSync(path)) throw new InputError(`${path}, which should hold a password, was not found`);
   const args = /-client(\.\w+)?$/.test(basename(path)) ? ['--vault-id', id] : [];
   const bytes = isProgram(path) ? await outputOf(path, args, where) : readFileSync(path);
   if (/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2)))

@@ -5,6 +5,7 @@ import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../../modules/values/value.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { requireFile } from '../../template/find-file.ts';
+import { withoutOmitted } from '../../template/older/omit.ts';
 import type { ActionContext } from '../action.ts';
 import { findSource, flag } from '../files/upload.ts';
 
@@ -48,7 +49,8 @@ async function render(template: Value, { templar }: ActionContext): Promise<Valu
     trim_blocks: flag(options, 'trim_blocks', true),
     lstrip_blocks: flag(options, 'lstrip_blocks', false),
   };
-  return parse(`${path} (as rendered)`, await templar.renderFile(path, { name, syntax }));
+  const documents = parse(`${path} (as rendered)`, await templar.renderFile(path, { name, syntax }));
+  return documents.map((document) => withoutOmitted(document, templar.surroundings));
 }
 
 /** The error gets no place of its own, since the reporter would print that line, and it may hold a secret. */

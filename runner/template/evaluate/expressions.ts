@@ -8,15 +8,16 @@ import type { Named } from '../plugins.ts';
 import { LOOKUP_FUNCTIONS } from '../syntax/expressions.ts';
 import type { Arguments, Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
 import { BLANK, defined, Undefined } from '../undefined.ts';
+import { LockedValue } from '../vault-text.ts';
 import { ARITHMETIC, type Binary, holds } from './binary.ts';
 import { applyPlugin, callValue, NO_NAMES } from './invoke.ts';
 import type { LazyValues } from './lazy.ts';
-import { after, mapEach, type Pending } from './pending.ts';
+import { after, attempt, mapEach, type Pending } from './pending.ts';
 import type { Evaluate, Scope } from './scope.ts';
 
 export interface CompileOptions {
   /** Where a string literal that looks like a template is one: all over a conditional, and as a lookup's argument. */
-  readonly embedded?: 'everywhere' | 'as argument' | undefined;
+  readonly embedded?: 'everywhere' | 'as argument' | 'only in 2.18' | undefined;
   /** The template calls a method that changes a list or dict, so its own literals are worth tracking. */
   readonly mutates: boolean;
 }
@@ -27,13 +28,16 @@ type UseArguments = (args: Value[], named: Named) => Pending<Value>;
 /** The expressions that pass a literal on unchanged. */
 const PASSING_KINDS: ReadonlySet<string> = new Set(['constant', 'list', 'tuple', 'dict', 'choice', 'logic']);
 
+const SEEING_VAULTS: ReadonlySet<string> = new Set(['to_yaml', 'to_nice_yaml', 'unvault', 'vault_encrypted']);
+const MARKING_SAFE: ReadonlySet<string> = new Set(['safe', 'escape', 'e', 'forceescape', 'tojson']);
+
 /** An expression as a function of its scope. Its value is resolved, though its members may not be. */
 export function compileExpression<Kind extends keyof ExpressionKinds>(
   node: Expression<Kind>,
   options: CompileOptions,
 ): Evaluate {
   const isComputed = options.embedded === 'as argument' && !PASSING_KINDS.has(node.kind);
-  return COMPILERS[node.kind](node, isComputed ? { ...options, embedded: undefined } : options);
+  return COMPILERS[node.kind](node, isComputed ? { ...options, embedded: 'only in 2.18' } : options);
 }
 
 export function compileTest(node: Expression, options: CompileOptions): (scope: Scope) => Pending<boolean> {
@@ -74,7 +78,10 @@ export function compileCall(
 const COMPILERS: Compilers = {
   constant({ value }, { embedded }) {
     if (!embedded || typeof value !== 'string' || !looksLikeTemplate(value)) return () => value;
-    return (scope) => valuesOf(scope).resolve(new TemplateText(value, scope.frame.locate(0)));
+    return ({ frame: { evaluation, locate } }) =>
+      embedded === 'only in 2.18' && !evaluation.older
+        ? value
+        : evaluation.values.resolve(new TemplateText(value, locate(0)));
   },
   name:
     ({ name, offset }) =>
@@ -109,10 +116,7 @@ const COMPILERS: Compilers = {
     return placing(offset, (scope) => after(evaluate(scope), (value) => valuesOf(scope).attribute(value, name)));
   },
   item: ({ owner, key, offset }, options) =>
-    placing(
-      offset,
-      pair(owner, key, options, (owner, key, values) => values.item(owner, key)),
-    ),
+    placing(offset, compileItem(compileExpression(owner, options), compileExpression(key, options))),
   slice: ({ owner, bounds }, options) =>
     combine(
       [owner, ...bounds].map((part) => compileExpression(part, options)),
@@ -154,13 +158,40 @@ const COMPILERS: Compilers = {
   },
 };
 
-function compileApplication(node: Expression<'filter' | 'test'>, options: CompileOptions): Evaluate {
-  const [input, apply] = [compileExpression(node.input, options), compilePlugin(node.kind, node.plugin, options)];
-  if (!options.mutates) return (scope) => after(input(scope), (value) => apply(scope, value));
+function compileItem(owner: Evaluate, key: Evaluate): Evaluate {
   return (scope) =>
-    after(input(scope), (value) =>
-      after(apply(scope, value), (result) => (result === value ? valuesOf(scope).passed(result) : result)),
+    after(owner(scope), (container) =>
+      after(key(scope), (sought) =>
+        sought instanceof Undefined && scope.frame.evaluation.older ? sought : valuesOf(scope).item(container, sought),
+      ),
     );
+}
+
+function compileApplication(node: Expression<'filter' | 'test'>, options: CompileOptions): Evaluate {
+  const name = node.plugin.name.replace(/^ansible\.(builtin|legacy)\./, '');
+  const input = SEEING_VAULTS.has(name)
+    ? compileSealed(node.input, name, options)
+    : compileExpression(node.input, options);
+  // Jinja marks such a text as safe. A string takes no mark, so only a filter that follows at once knows.
+  if (node.input.kind === 'filter' && MARKING_SAFE.has(node.input.plugin.name)) {
+    if (name === 'escape' || name === 'e') return input;
+    if (name === 'escaped')
+      return (scope) => after(input(scope), (value) => (value instanceof Undefined ? value : true));
+  }
+  const apply = compilePlugin(node.kind, node.plugin, options);
+  const passes = options.mutates && node.kind === 'filter';
+  return (scope) => after(input(scope), (value) => apply(scope, passes ? valuesOf(scope).passed(value) : value));
+}
+
+/** The input of a plugin that takes a `!vault` value as it is written. Two of them do so without its password. */
+function compileSealed(node: Expression, plugin: string, options: CompileOptions): Evaluate {
+  const evaluate = compileMember(node, options);
+  if (plugin.endsWith('yaml')) return evaluate;
+  const recover = (error: unknown): Value => {
+    if (error instanceof LockedValue) return error.value;
+    throw error;
+  };
+  return (scope) => attempt(() => evaluate(scope), recover);
 }
 
 function compileArguments(

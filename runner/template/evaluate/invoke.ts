@@ -3,6 +3,7 @@ import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { TimedOut } from '../../../modules/values/turns.ts';
 import { typeName, type Value } from '../../../modules/values/value.ts';
 import { Callable } from '../objects/object.ts';
+import { olderPlugin } from '../older/plugins.ts';
 import type { Filter, Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin, type PluginKind, type Plugins, pluginNames } from '../registry.ts';
 import { toUndefined, Undefined, UndefinedError } from '../undefined.ts';
@@ -36,7 +37,7 @@ export function applyPlugin(
   context: PluginContext,
 ): Pending<Value> {
   return after<Filter, Value>(requirePlugin(kind, name, context.surroundings), (found) => {
-    const plugin = (context.older && found.older) ?? found;
+    const plugin = context.older ? olderPlugin(kind, name, found) : found;
     const { lazy, takesUndefined } = plugin;
     const missing = takesUndefined ? undefined : input instanceof Undefined ? input : firstUndefined(args, named);
     if (missing) return missing;
@@ -61,7 +62,7 @@ export function applyPlugin(
 export function callValue(callee: Value, args: Value[], named: Named, context: PluginContext): Pending<Value> {
   if (callee instanceof Undefined) return callee;
   if (!(callee instanceof Callable)) throw new InputError(`'${typeName(callee)}' object is not callable`);
-  const missing = callee.takesUndefined ? undefined : firstUndefined(args, named);
+  const missing = callee.takesUndefined || context.older ? undefined : firstUndefined(args, named);
   const result = missing ?? attempt(() => callee.call(args, named, context), toUndefined);
   return after(result, (ready) => context.values.resolve(ready));
 }

@@ -1,8 +1,7 @@
 import { InputError } from '../../../modules/values/errors.ts';
-import { isDict, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
+import { isDict, Range, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../authored.ts';
 import { DICT_METHODS } from '../methods/dict.ts';
-import { Range } from '../objects/object.ts';
 import { getAttribute, getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
 import { BLANK, defined, OMIT, toUndefined } from '../undefined.ts';

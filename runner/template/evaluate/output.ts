@@ -1,14 +1,14 @@
 import { str } from '../../../modules/values/text.ts';
-import { PythonObject, type Value } from '../../../modules/values/value.ts';
+import { PythonObject, Range, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../authored.ts';
 import { checkTextLength } from '../limits.ts';
 import { Bytes } from '../objects/bytes.ts';
-import { Range } from '../objects/object.ts';
 import type { OlderTyping } from '../older/typing.ts';
 import { defined, OMIT, toUndefined } from '../undefined.ts';
 import type { LazyValues } from './lazy.ts';
 import { after, attempt, mapEach, type Pending } from './pending.ts';
 import type { Execute, Scope } from './scope.ts';
+import { isContainer } from './settled.ts';
 
 /** What a template has printed. */
 export class Output {
@@ -28,12 +28,14 @@ export class Output {
     const isLone = this.parts.length < 2;
     if (!older) return isLone ? (this.parts[0] ?? null) : this.text(values);
     const lone = isLone ? older.lone(this.parts[0]) : undefined;
-    return lone === undefined ? after(this.text(values), (text) => older.read(text)) : lone;
+    return lone === undefined ? after(this.text(values, true), (text) => older.read(text)) : lone;
   }
 
-  private text(values: LazyValues): Pending<string> {
+  private text(values: LazyValues, keepsTuples = false): Pending<string> {
+    const print = (part: Value): Pending<string> =>
+      keepsTuples && isContainer(part) ? after(values.force(part), str) : printed(part, values);
     const texts = mapEach(this.parts, (part) =>
-      typeof part === 'string' ? part : after(printed(part, values), (text) => this.grow(text)),
+      typeof part === 'string' ? part : after(print(part), (text) => this.grow(text)),
     );
     return after(texts, (ready) => ready.join(''));
   }

@@ -1,9 +1,17 @@
 import { InputError } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
-import { type Dict, isDict, MAX_NESTING, PythonObject, Tuple, type Value } from '../../../modules/values/value.ts';
+import {
+  type Dict,
+  isDict,
+  MAX_NESTING,
+  PythonObject,
+  Range,
+  Tuple,
+  type Value,
+} from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../authored.ts';
 import { MAX_VALUES } from '../limits.ts';
-import { Range, RuntimeObject } from '../objects/object.ts';
+import { RuntimeObject } from '../objects/object.ts';
 import { BLANK, OMIT, Undefined } from '../undefined.ts';
 
 export type Container = Value[] | Dict;

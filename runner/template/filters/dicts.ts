@@ -20,7 +20,7 @@ export const dictFilters: Filters = {
       const [key, value] = [itemOf(entry, key_name), itemOf(entry, value_name)];
       if (key === undefined || value === undefined) {
         const keys = `${repr(key_name)} and ${repr(value_name)}`;
-        throw new InputError(`items2dict requires each dictionary in the list to contain the keys ${keys}`);
+        throw new InputError(`items2dict requires each dictionary to have ${keys}`);
       }
       dict.set(keyIn(dict, hashable(key)), value);
     }
@@ -28,26 +28,26 @@ export const dictFilters: Filters = {
   }),
   rekey_on_member: withSignature({ key: REQUIRED, duplicates: 'error' }, (input, { key, duplicates }) => {
     if (duplicates !== 'error' && duplicates !== 'overwrite') {
-      throw new InputError(`duplicates parameter to rekey_on_member has unknown value ${repr(duplicates)}`);
+      throw new InputError(`duplicates must be 'error' or 'overwrite', not the unknown value ${repr(duplicates)}`);
     }
     const dict: Dict = new Map();
-    for (const item of recordsOf(input, 'Type is not a valid list, set, or dict')) {
-      const member = itemOf(dictFrom(item, 'List item is not a valid dict'), key);
+    for (const item of recordsOf(input, 'the input must be a list or dict')) {
+      const member = itemOf(dictFrom(item, 'each item must be a dict'), key);
       if (member === undefined) throw new InputError(`Key ${repr(key)} was not found.`);
       const newKey = keyIn(dict, hashable(member));
       if (dict.has(newKey) && duplicates === 'error') {
-        throw new InputError(`Key ${repr(newKey)} is not unique, cannot convert to dict.`);
+        throw new InputError(`Key ${repr(newKey)} is not unique; duplicates='overwrite' keeps the last item`);
       }
       dict.set(newKey, item);
     }
     return dict;
   }),
   subelements: withSignature({ subelements: REQUIRED, skip_missing: false }, (input, { subelements, skip_missing }) => {
-    const records = recordsOf(input, 'obj must be a list of dicts or a nested dict');
+    const records = recordsOf(input, 'the input must be a list of dicts, or a dict of them');
     const path =
       typeof subelements === 'string'
         ? subelements.split('.')
-        : listFrom(subelements, 'subelements must be a list or a string');
+        : listFrom(subelements, 'the path must be a list or a string');
     return records.flatMap((record) =>
       subelementsOf(record, path, isTruthy(skip_missing)).map((element) => tuple([record, element])),
     );
@@ -75,7 +75,7 @@ export function subelementsOf(record: Value, path: readonly Value[], skipMissing
     }
     const next = itemOf(found, key);
     if (next === undefined && skipMissing) return [];
-    if (next === undefined) throw new InputError(`could not find ${repr(key)} key in iterated item`);
+    if (next === undefined) throw new InputError(`could not find ${repr(key)} key in one of the items`);
     found = next;
   }
   return listFrom(found, `the key ${repr(path.at(-1) ?? null)} should point to a list`);

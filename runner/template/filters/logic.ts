@@ -2,7 +2,7 @@ import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, typeName } from '../../../modules/values/value.ts';
-import { Range } from '../objects/object.ts';
+import { DeferredDict } from '../authored.ts';
 import type { Filter } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import { Undefined } from '../undefined.ts';
@@ -25,8 +25,14 @@ export const logicFilters: Filters = {
       throw new InputError(msg === null ? `Mandatory variable ${name ? `${name} ` : ''}not defined.` : str(msg));
     }),
   ),
-  type_debug: untouched(withSignature({}, (input) => (input instanceof Range ? 'range' : typeName(input)))),
+  type_debug: untouched(
+    withSignature({}, (input) => (input instanceof DeferredDict && viewType(String(input))) || typeName(input)),
+  ),
 };
+
+function viewType(label: string): string | undefined {
+  return label === 'hostvars' ? 'HostVars' : label.startsWith('hostvars[') ? 'HostVarsVars' : undefined;
+}
 
 function untouched(filter: Filter): Filter {
   return lazily(takingUndefined(filter));

@@ -33,7 +33,7 @@ export const combine: Filter = (input, others, named) => {
   return dicts.reduceRight((newer, older) => {
     if (isDict(older) && isDict(newer)) return merge(older, newer, merging);
     throw new InputError(
-      `failed to combine variables, expected dicts but got a '${typeName(older)}' and a '${typeName(newer)}'`,
+      `failed to combine: both must be dicts, not a '${typeName(older)}' and a '${typeName(newer)}'`,
     );
   });
 };
@@ -59,7 +59,7 @@ export const listsMergeBy: Filter = (input, args, named) => {
 
 function readMerging(named: Named): Merging {
   if ([...named.keys()].some((name) => name !== 'recursive' && name !== 'list_merge')) {
-    throw new InputError("'recursive' and 'list_merge' are the only valid keyword arguments");
+    throw new InputError('it takes no argument by name but recursive and list_merge');
   }
   return {
     recursive: isTruthy(named.get('recursive') ?? false),

@@ -21,7 +21,7 @@ export const numberFilters: Filters = {
     ),
   ),
   human_readable: withSignature({ isbits: false, unit: null }, (input, { isbits, unit }) => {
-    const size = numberFrom(input, 'human_readable() failed on bad input: it takes a number');
+    const size = numberFrom(input, 'it failed on bad input: it takes a number');
     const fits = (name: string, rank: number): boolean =>
       unit === null ? size >= 1024 ** rank : name === str(unit).toUpperCase();
     const rank = Math.max(UNITS.findLastIndex(fits), 0);
@@ -51,9 +51,9 @@ function unitRank(unit: string, isBits: boolean): number {
   const short = (rank === 0 ? '' : letter) + (isBits ? 'b' : 'B');
   const long = PREFIXES[rank] + (isBits ? 'bit' : 'byte');
   if (unit.length === 1 || unit === short || unit.toLowerCase() === long) return rank;
-  throw badSize(`Value is not a valid string (expect ${short} or ${long}, not ${unit})`);
+  throw badSize(`the unit must be ${short} or ${long}, not ${unit}`);
 }
 
 function badSize(cause: string): InputError {
-  return new InputError(`human_to_bytes() can't interpret the input: ${cause}`);
+  return new InputError(`it can't interpret the size: ${cause}`);
 }

@@ -30,9 +30,9 @@ export const pathFilters: Filters = {
     return posix.relative(posix.resolve(cwd, textOf(start ?? '.', 'start')), posix.resolve(cwd, textOf(input))) || '.';
   }),
   path_join: withSignature({}, (input) =>
-    typeof input === 'string' ? input : pathsOf(input, '|path_join expects string or sequence').reduce(joinPaths),
+    typeof input === 'string' ? input : pathsOf(input, 'it expects string or sequence').reduce(joinPaths),
   ),
-  commonpath: withSignature({}, (input) => commonPath(pathsOf(input, '|commonpath expects sequence'))),
+  commonpath: withSignature({}, (input) => commonPath(pathsOf(input, 'it expects a sequence'))),
   win_basename: onPath((path) => splitPath(splitDrive(path)[1], '\\')[1]),
   win_dirname: onPath((path) => splitDrive(path)[0] + splitPath(splitDrive(path)[1], '\\')[0]),
   win_splitdrive: onPath((path) => tuple(splitDrive(path))),

@@ -19,7 +19,7 @@ export const patternFilters: Filters = {
       const [text, made] = patternOf(options.pattern, options).subn(replacement, str(input), integer(options.count));
       const wanted = integer(options.mandatory_count);
       if (wanted === 0 || wanted === made) return text;
-      throw new InputError(`${repr(options.pattern)} should match ${wanted} times, but matches ${made} times`);
+      throw new InputError(`${repr(options.pattern)} must match ${wanted} times, but matches ${made}`);
     },
   ),
   regex_findall: withSignature({ regex: REQUIRED, multiline: false, ignorecase: false }, (input, options) =>

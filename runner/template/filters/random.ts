@@ -10,9 +10,10 @@ export const randomFilters: Filters = {
     const random = new Random(seed);
     if (isInt(input)) return randomInRange(random, whole(start, 0n), BigInt(input), whole(step, 1n));
     if (!Array.isArray(input) && typeof input !== 'string') {
-      throw wrongType('random can only be used on sequences and integers', input);
+      throw wrongType('random can only be used on a list, text or integer', input);
     }
-    if (isTruthy(start) || isTruthy(step)) throw new InputError('start and step can only be used with integer values');
+    if (isTruthy(start) || isTruthy(step))
+      throw new InputError('start and step can only be used when the input is an integer');
     return random.choice(iterate(input));
   }),
   shuffle: withSignature({ seed: null }, (input, { seed }) => {

@@ -2,8 +2,10 @@ import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy } from '../../../modules/values/value.ts';
 import { decryptVault, encryptVault, isVault } from '../../vault/cipher.ts';
+import { secretsOf } from '../../vault/secrets.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
-import { bytesOf, decodeText, type Filters, textOf } from './arguments.ts';
+import { VaultText } from '../vault-text.ts';
+import { bytesOf, decodeText, type Filters, lazily, textOf } from './arguments.ts';
 
 export const vaultFilters: Filters = {
   vault: withSignature(
@@ -17,11 +19,17 @@ export const vaultFilters: Filters = {
       });
     },
   ),
-  unvault: withSignature({ secret: REQUIRED, vault_id: null }, (input, { secret }) => {
-    const [text, password] = [textOf(input), textOf(secret, 'the secret')];
-    if (!isVault(bytesOf(text))) return text;
-    const plain = decryptVault(text, password);
-    if (!plain) throw new InputError('Unable to decrypt: Decryption failed, since the secret is wrong');
-    return decodeText(plain);
-  }),
+  unvault: lazily(
+    withSignature({ secret: REQUIRED, vault_id: null }, (input, { secret }, { surroundings }) => {
+      const [text, password] = [
+        input instanceof VaultText ? input.sealed : textOf(input),
+        textOf(secret, 'the secret'),
+      ];
+      if (!isVault(bytesOf(text))) return text;
+      const plain = decryptVault(text, password);
+      if (!plain) throw new InputError('Decryption failed, since the secret is wrong');
+      secretsOf(surroundings.session).add(decodeText(plain));
+      return decodeText(plain);
+    }),
+  ),
 };

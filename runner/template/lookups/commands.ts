@@ -16,13 +16,14 @@ export function linesOf(text: string): string[] {
 }
 
 function commandLookup(name: string, read: (output: string) => Value[]): Lookup {
-  return async (terms, _named, { surroundings: { env, signal, baseDirectory: cwd } }) => {
+  return async (terms, _named, { surroundings: { env, signal, warn, baseDirectory: cwd } }) => {
     const { runProcess } = await import('../../../modules/sdk/process/run.ts');
     const results: Value[][] = [];
     for (const command of terms.map(str)) {
       const { rc, stdout, stderr } = await runProcess(['/bin/sh', '-c', command], { env, cwd, signal });
       const complaint = stderr.trim() && `: ${stderr.trim()}`;
       if (rc !== 0) throw new InputError(`lookup_plugin.${name}(${command}) returned ${rc}${complaint}`);
+      if (complaint) warn(`The command of a ${name} lookup wrote to standard error${complaint}`);
       results.push(read(stdout));
     }
     return results.flat();

@@ -12,7 +12,7 @@ export const csvfile: Lookup = (terms, named, { surroundings }) =>
   (terms.length > 0 ? terms : ['']).flatMap((term) => {
     const { pairs, rest } = parseKeyValues(textOf(term, 'a term'));
     const key = rest.trim();
-    if (key === '') throw new InputError('Search key is required but was not found');
+    if (key === '') throw new InputError('Search key is required: start the term with it');
     const options = readOptions(OPTIONS, named, pairs);
     const delimiter = str(options.delimiter).replace(/^(?:TAB|\\t)$/, '\t');
     if (delimiter.length !== 1) throw new InputError('the delimiter must be one character, or TAB');

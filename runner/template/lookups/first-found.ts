@@ -19,8 +19,7 @@ export const firstFound: Lookup = (terms, named, { surroundings }) => {
   let options = readOptions(OPTIONS, named);
   const names = leaves(terms.length > 0 ? terms : options.files).flatMap((term) => {
     if (isDict(term)) options = readOptions(OPTIONS, namedFrom(term));
-    else if (typeof term !== 'string')
-      throw wrongType('Invalid term supplied. A string, dict or list is required', term);
+    else if (typeof term !== 'string') throw wrongType('Invalid term: each must be text, a dict or a list', term);
     const files = split(isDict(term) ? options.files : term, /[,;]/);
     const paths = split(options.paths, /[,:;]/);
     return paths.length === 0 ? files : paths.flatMap((path) => files.map((file) => joinPaths(path, file)));
@@ -33,7 +32,7 @@ export const firstFound: Lookup = (terms, named, { surroundings }) => {
     if (found !== undefined) return [found];
   }
   if (flagOption(options.skip)) return [];
-  throw new InputError(`No file was found when using first_found. Tried: ${names.join(', ')}`);
+  throw new InputError(`No file was found among ${names.join(', ')}`);
 };
 
 function leaves(value: Value): Value[] {

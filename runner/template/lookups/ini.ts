@@ -53,7 +53,6 @@ export const ini: Lookup = (terms, named, { surroundings }) =>
 /** `a key section=db default=two words`: spaces belong to the key or the option before them. */
 function readTerm(term: string): [key: string, inline: Named] {
   const [key = '', ...pairs] = term.split(/(?:^|\s)(?=\w+=)/);
-  if (key === '' || /^\w+=/.test(key))
-    throw new InputError(`No key to look up was provided as first term of '${term}'`);
+  if (key === '' || /^\w+=/.test(key)) throw new InputError(`No key to look up: '${term}' must start with one`);
   return [key.trim(), new Map(pairs.map((pair) => [pair.split('=', 1).join(), pair.replace(/^\w+=/, '').trim()]))];
 }

@@ -8,24 +8,23 @@ import { iterate } from '../operators/sequence.ts';
 import { flagOption, type Lookups } from './options.ts';
 
 const SUBELEMENTS =
-  'subelements lookup expects a list of two or three items, first a dict or a list, second a string pointing to the subkey';
+  'it expects a list of two or three terms: first a dict or a list of records, and second a string, the key in each';
 
 /** The lookups behind the `with_NAME` loops that only rearrange their terms. */
 export const loopLookups: Lookups = {
   list: (terms) => terms,
   items: (terms) => spread(terms),
   indexed_items: (terms) => spread(terms).map((item, index) => tuple([index, item])),
-  dict: (terms) =>
-    terms.flatMap((term) => dictEntries(dictFrom(term, "the 'dict' lookup plugin expects a dictionary"))),
+  dict: (terms) => terms.flatMap((term) => dictEntries(dictFrom(term, 'it expects a dictionary'))),
   nested: (terms) => {
-    if (terms.length === 0) throw new InputError('with_nested requires at least one element in the nested list');
+    if (terms.length === 0) throw new InputError('it needs at least one list');
     const [first = [], ...others] = terms.map(iterate);
     // Each further list opens one more level of the rows so far.
     const rows = others.reduce((done, list) => product([done, list]).map(spread), first);
     return rows.map((row) => spread(iterate(row)));
   },
   together: (terms) => {
-    if (terms.length === 0) throw new InputError('with_together requires at least one element in each list');
+    if (terms.length === 0) throw new InputError('it needs at least one list');
     return zipLongest(terms.map(iterate), null).map(spread);
   },
   subelements: ([records = null, path, flags = new Map(), ...extra]) => {
@@ -34,7 +33,7 @@ export const loopLookups: Lookups = {
     }
     const keys = textOf(path, `${SUBELEMENTS}; the second`).split('.');
     const skipMissing = flagOption(
-      dictFrom(flags, 'the optional third item must be a dict with flags').get('skip_missing') ?? false,
+      dictFrom(flags, 'the third term must be a dict, such as {skip_missing: true}').get('skip_missing') ?? false,
     );
     if (wasSkipped(records)) return [];
     return recordsOf(records, SUBELEMENTS).flatMap((item) => {
@@ -50,7 +49,7 @@ export const loopLookups: Lookups = {
 /** Loops that moved to community.general, and that Ansible still finds by their short names. */
 export const communityLoopLookups: Lookups = {
   cartesian: (terms) => {
-    if (terms.length === 0) throw new InputError('with_cartesian requires at least one element in each list');
+    if (terms.length === 0) throw new InputError('it needs at least one list');
     return product(terms.map((term) => (Array.isArray(term) ? term : [term]))).map(spread);
   },
   flattened: (terms) => flatten(terms, Infinity, false),

@@ -52,7 +52,7 @@ async function passwordFor(term: string, named: Named, { surroundings, turns }: 
   const [first = '', ...words] = term.split(' ');
   const { pairs, rest } = parseKeyValues(words.join(' '));
   const name = rest ? `${first} ${rest.trim()}` : first;
-  if (!term.startsWith(name)) throw new InputError('Unrecognized value after key=value parameters');
+  if (!term.startsWith(name)) throw new InputError("only key=value pairs may follow the file's name");
   const options = readOptions(OPTIONS, named, pairs);
   const path = resolve(baseDirectory, expandUser(name, env));
   const { plain, salt, ident } =
@@ -80,9 +80,7 @@ function complete(stored: Stored, { encrypt, ident }: Options): Stored {
   if (encrypt === null) return stored;
   const scheme = schemeNamed(encrypt);
   if (stored.ident && ident !== null && stored.ident !== ident) {
-    throw new InputError(
-      `The ident parameter provided (${str(ident)}) does not match the stored one (${stored.ident}).`,
-    );
+    throw new InputError(`ident is ${str(ident)}, which does not match the ${stored.ident} in the file`);
   }
   return {
     plain: stored.plain,

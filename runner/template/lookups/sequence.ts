@@ -32,12 +32,12 @@ function readTerm(term: string): Named {
 }
 
 function lengthOf(start: number, stride: number, { end, count }: Record<'end' | 'count', Value>): number {
-  if (end === null && count === null) throw new InputError('must specify count or end in with_sequence');
-  if (end !== null && count !== null) throw new InputError("can't specify both count and end in with_sequence");
+  if (end === null && count === null) throw new InputError('it needs count or end');
+  if (end !== null && count !== null) throw new InputError('it takes count or end, not both');
   const wanted = count === null ? undefined : integerOption(count, 'count');
   const distance = wanted === undefined ? integerOption(end, 'end') - start : (wanted - 1) * stride;
   if (stride === 0 || wanted === 0) return 0;
-  if (stride > 0 && distance < 0) throw new InputError('to count backwards make stride negative');
-  if (stride < 0 && distance > 0) throw new InputError("to count forward don't make stride negative");
+  if (stride > 0 && distance < 0) throw new InputError('end is below start, so stride must be negative');
+  if (stride < 0 && distance > 0) throw new InputError('end is above start, so stride must be positive');
   return Math.floor(distance / stride) + 1;
 }

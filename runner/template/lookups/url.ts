@@ -3,13 +3,14 @@ import { fetchBytes, type HttpOptions } from '../../../modules/sdk/http/request.
 import { InputError } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
+import { settingFinder } from '../../settings/settings.ts';
 import { choose, decodeText, dictFrom, numberFrom, textOf } from '../filters/arguments.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Lookup, Named, PluginContext } from '../plugins.ts';
 import { linesOf } from './commands.ts';
 import { flagOption, readOptions } from './options.ts';
 
-/** The options that `ansible_lookup_url_NAME` or the same environment variable in capitals can also set. */
+/** The options that `ansible_lookup_url_NAME`, the same environment variable in capitals, or `[url_lookup]` can also set. */
 const CONFIGURABLE = {
   ca_path: null,
   ciphers: null,
@@ -47,9 +48,12 @@ export const url: Lookup = async (terms, named, context) => {
 
 async function configured(context: PluginContext): Promise<Named> {
   const found = new Map<string, Value>();
+  const find = settingFinder(context.surroundings);
   for (const option of Object.keys(CONFIGURABLE)) {
-    const name = `ansible_lookup_url_${option.replace('http_', '').replace('unredirected', 'unredir')}`;
-    found.set(option, (await context.variable(name)) ?? context.surroundings.env[name.toUpperCase()] ?? null);
+    const key = option.replace('http_', '');
+    const name = `lookup_url_${key.replace('unredirected', 'unredir')}`;
+    const variable = await context.variable(`ansible_${name}`);
+    found.set(option, variable ?? find(name.toUpperCase(), `url_lookup.${key}`)?.text ?? null);
   }
   return found;
 }

@@ -19,7 +19,7 @@ export const variableLookups: Lookups = {
       const name = /\S+/.exec(textOf(term, "a variable's name"))?.[0];
       if (name === undefined) throw new InputError("a variable's name must not be empty");
       const value = (Object.hasOwn(env, name) ? env[name] : undefined) ?? named.get('default') ?? '';
-      return value instanceof Undefined ? new Undefined(`The environment variable '${name}' is not set.`) : value;
+      return value instanceof Undefined ? new Undefined(`'${name}' is not set in the environment`) : value;
     }),
   ),
   vars: takingUndefined<Lookup>((terms, named, { surroundings: { variables } }) =>
@@ -49,6 +49,6 @@ function namePattern(term: Value): Pattern {
   try {
     return compileRegex(text);
   } catch (error) {
-    throw new InputError(`Unable to use "${text}" as a search parameter: ${messageOf(error)}`);
+    throw new InputError(`Unable to use "${text}" as a pattern: ${messageOf(error)}`);
   }
 }

@@ -7,6 +7,7 @@ import {
   isDict,
   isInt,
   narrowInt,
+  Range,
   Tuple,
   tuple,
   typeName,
@@ -16,7 +17,7 @@ import { withForced } from '../evaluate/forced.ts';
 import { attempt } from '../evaluate/pending.ts';
 import { asFraction } from '../format/decimal.ts';
 import { Bytes } from '../objects/bytes.ts';
-import { Callable, Range } from '../objects/object.ts';
+import { Callable } from '../objects/object.ts';
 import { bitLength } from '../operators/arithmetic.ts';
 import { truncate } from '../operators/numbers.ts';
 import { attributeOfData } from './data.ts';

@@ -60,10 +60,3 @@ export class Namespace extends RuntimeObject {
     return this.attributes.get(name);
   }
 }
-
-/** What `range()` gives: a list to every filter, but not a value that a variable can hold. */
-export class Range extends Array<Value> {
-  static override get [Symbol.species](): ArrayConstructor {
-    return Array;
-  }
-}

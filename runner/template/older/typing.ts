@@ -1,16 +1,14 @@
-import { Float, isInt, Tuple, type Value } from '../../../modules/values/value.ts';
+import { Float, isInt, Range, Tuple, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../authored.ts';
 import { isContainer } from '../evaluate/settled.ts';
-import { Range } from '../objects/object.ts';
 import type { TemplateSurroundings } from '../plugins.ts';
-import { OMIT } from '../undefined.ts';
 import { JSON_WORDS_TOO, PYTHON_WORDS, readLiteral } from './literal.ts';
 
 /** What becomes of printed text: it stays, a list, dict or boolean in it is read, or with `jinja2_native` any literal. */
 export type Conversion = 'none' | 'data' | 'native';
 
-/** The filters whose text is never read as data. */
-const TEXT_FILTERS = /^(?:ansible\.(?:builtin|legacy)\.)?(?:string|to_(?:nice_)?(?:json|yaml))$/;
+/** The filters whose text is never read as data. As in Ansible, a full name such as `ansible.builtin.to_json` is not one. */
+const TEXT_FILTERS = /^(?:string|to_(?:nice_)?(?:json|yaml))$/;
 /** The filters that give a text as it came. */
 const PASSING_FILTERS = /(?:^|\.)(?:d|default|ternary|mandatory|first|last)$/;
 const LOOKS_LIKE_DATA = /^[[{]|^(?:True|False)$/;
@@ -47,7 +45,7 @@ export class OlderTyping {
     if (part === undefined) return conversion === 'native' ? null : '';
     if (typeof part === 'string') return conversion !== 'none' && this.staysText(part) ? part : undefined;
     if (part instanceof Range) return [...part];
-    if (part === OMIT || conversion === 'native') return part;
+    if (conversion === 'native') return part;
     // Its text would be read back as the same value.
     return conversion === 'data' && (isContainer(part) || part instanceof DeferredDict) && !(part instanceof Tuple)
       ? part

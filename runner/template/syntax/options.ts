@@ -44,7 +44,7 @@ export function readSyntax(text: string, overrides: SyntaxOverrides | undefined)
 function readPair(pair: string): [string, string | boolean | null] {
   if (pair.trim() === '') fail(`Empty '${HEADER}' override pair not allowed.`);
   const colon = pair.indexOf(':');
-  if (colon < 0) fail(`Missing key-value separator \`:\` in '${HEADER}' override pair '${pair}'.`);
+  if (colon < 0) fail(`'${pair}' in the '${HEADER}' line must be written as key: value.`);
   const [key, text] = [pair.slice(0, colon).trim(), pair.slice(colon + 1).trim()];
   const expected = typeof new Map(Object.entries(DEFAULT_SYNTAX)).get(key);
   if (expected === 'undefined') {
@@ -60,7 +60,7 @@ function override(base: Syntax, overrides: SyntaxOverrides): Syntax {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined && value !== null);
   const syntax = { ...base, ...Object.fromEntries(given) };
   const starts = new Set([syntax.block_start_string, syntax.variable_start_string, syntax.comment_start_string]);
-  if (starts.size < 3) fail('Block, variable and comment start strings must be different.');
+  if (starts.size < 3) fail('The start strings of blocks, variables and comments must all differ.');
   if ([...starts, syntax.block_end_string, syntax.variable_end_string, syntax.comment_end_string].includes('')) {
     fail('A start or end string must not be empty.');
   }

@@ -34,7 +34,7 @@ export function parse(text: string, form: Form, locate: Locate, overrides?: Synt
     return isTemplate ? parseTemplate(text, form, overrides) : parseBare(withPlainNewlines(text));
   } catch (error) {
     if (!(error instanceof TemplateSyntaxError)) throw error;
-    const hint = !isTemplate && /\{[{%]/.test(text) ? '. Template delimiters are not supported in expressions' : '';
+    const hint = !isTemplate && /\{[{%]/.test(text) ? '. Template delimiters have no place in one' : '';
     const message = `Syntax error in ${isTemplate ? 'template' : 'expression'}${hint}: ${error.message}`;
     throw new InputError(message, locate(error.offset));
   }

@@ -61,8 +61,7 @@ export const tests: Readonly<Record<string, Test>> = {
 };
 
 function kind(test: (value: Value) => boolean): Test {
-  const plugin = (): Test => lazily(withSignature({}, test));
-  return Object.assign(plugin(), { older: takingUndefined(plugin()) });
+  return lazily(withSignature({}, test));
 }
 
 function comparing(operator: CompareOperator): Test {

@@ -1,6 +1,6 @@
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
-import { choose, matching } from '../filters/arguments.ts';
+import { choose, lazily, matching } from '../filters/arguments.ts';
 import { attempt } from '../filters/paths.ts';
 import { patternOf } from '../filters/patterns.ts';
 import { splitUrl } from '../filters/urls.ts';
@@ -21,7 +21,7 @@ export const textTests: Readonly<Record<string, Test>> = {
     ),
   }),
   uri: withSignature({ schemes: null }, (input, { schemes }) => uriParts(input, schemes) !== undefined),
-  vault_encrypted: withSignature({}, (input, _none, { values }) => values.sealed(input) instanceof VaultText),
+  vault_encrypted: lazily(withSignature({}, (input) => input instanceof VaultText)),
   urn: withSignature({}, (input) => uriParts(input, ['urn']) !== undefined),
   url: withSignature({ schemes: null }, (input, { schemes }) => {
     const parts = uriParts(input, schemes);

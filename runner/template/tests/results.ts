@@ -43,7 +43,7 @@ function onResult(name: string, holds: (result: Dict, warn: (message: string) =>
 function asyncStage(name: string): Test {
   return onResult(name, (result, warn) => {
     if (result.has(name)) return flag(result, name);
-    warn(`The '${name}' test expects an async task, but a non-async task was tested`);
+    warn(`The '${name}' test is for the result of an async task, which this is not`);
     return true;
   });
 }

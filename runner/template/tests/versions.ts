@@ -34,10 +34,10 @@ export const version: Test = withSignature(
   { version: REQUIRED, operator: 'eq', strict: null, version_type: null },
   (input, options) => {
     if (options.strict !== null && options.version_type !== null) {
-      throw new InputError("Cannot specify both 'strict' and 'version_type'");
+      throw new InputError('give strict or version_type, not both');
     }
-    if (!isTruthy(input)) throw new InputError('Input version value cannot be empty');
-    if (!isTruthy(options.version)) throw new InputError('Version parameter to compare against cannot be empty');
+    if (!isTruthy(input)) throw new InputError('the version to test cannot be empty');
+    if (!isTruthy(options.version)) throw new InputError('the other version cannot be empty');
     const type = options.version_type || (isTruthy(options.strict) ? 'strict' : 'loose');
     const scheme = choose(SCHEMES, type, 'version type');
     const signs = choose(OPERATORS, options.operator, 'operator type');

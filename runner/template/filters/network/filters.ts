@@ -22,8 +22,8 @@ export const networkFilters = {
   ipmath: withSignature({ amount: REQUIRED }, (input, { amount }) => {
     const address = parseAddress(input);
     const offset = wholeNumber(amount);
-    if (!address) throw new InputError(`You must pass a valid IP address; ${str(input)} is invalid`);
-    if (offset === undefined) throw new InputError(`You must pass an integer for arithmetic; ${str(amount)} is none`);
+    if (!address) throw new InputError(`${str(input)} is not a valid IP address`);
+    if (offset === undefined) throw new InputError(`${str(amount)} is not a valid integer`);
     const number = address.number + offset;
     if (number >> BigInt(address.bits) !== 0n) throw new InputError('result outside valid IP address boundary');
     return address.text(number);
@@ -72,7 +72,7 @@ function ipaddr(input: Value, query: Value, version: Value = null): Value {
 function subnet(network: Address, prefix: number, index: bigint | undefined): Value {
   const part = network.network(prefix);
   const count = network.size / part.size;
-  if (index === undefined && count === 0n) throw new InputError(`Requested subnet size of ${prefix} is invalid`);
+  if (index === undefined && count === 0n) throw new InputError(`no subnet of size /${prefix} fits`);
   if (index === undefined) return String(count);
   if (count === 0n) return index === 0n && part.cidr();
   const number = network.at(index * part.size + (index < 0n ? part.size - 1n : 0n));
@@ -89,7 +89,7 @@ function supernet(host: Address, prefix: number, index = 0n): Value {
 /** Which network of its size `part` is in `whole`, counted from 1. */
 function rankIn(whole: Value, part: Address): Value {
   const network = parseAddress(whole);
-  if (!network) throw new InputError(`You must pass a valid subnet or IP address; ${str(whole)} is invalid`);
+  if (!network) throw new InputError(`${str(whole)} is not a valid subnet or address`);
   if (!network.contains(part)) throw new InputError(`${part.cidr()} is not in the subnet ${str(whole)}`);
   return String((part.first - network.first) / part.size + 1n);
 }

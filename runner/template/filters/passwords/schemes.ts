@@ -62,9 +62,7 @@ export const passwordHash: Filter = withSignature(
 export function schemeNamed(name: Value): Scheme {
   const scheme = SCHEMES.get(str(name));
   if (scheme) return scheme;
-  throw new InputError(
-    `${str(name)} is not in the list of supported passlib algorithms: ${[...SCHEMES.keys()].join(', ')}`,
-  );
+  throw new InputError(`${str(name)} is not supported; use one of ${[...SCHEMES.keys()].join(', ')}`);
 }
 
 export function randomSalt({ saltLength }: Scheme, length = saltLength): string {
