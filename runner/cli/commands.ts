@@ -7,6 +7,8 @@ function entry(name: string, usage: string, summary: string): [string, CommandEn
 /** Each command is a file in commands/, loaded when it is run. */
 export const COMMANDS: ReadonlyMap<string, CommandEntry> = new Map([
   entry('run', 'PLAYBOOK... [flags]', "Run playbooks on this machine, with ansible-playbook's flags"),
+  entry('plan', 'PLAYBOOK... [flags]', 'Show what a run would change, and change nothing'),
+  entry('stack', 'list|show|undo|destroy [NAMESPACE/NAME] [flags]', 'Look at a stack, or take its runs back'),
   entry('operator', '[flags]', 'Run an Ansible operator from its watches.yaml'),
   entry('check', 'PATH... [flags]', 'Find mistakes in playbooks and roles without running them'),
   entry('test', 'PATH... [flags]', 'Run fixture files for modules and roles'),

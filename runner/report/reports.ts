@@ -19,6 +19,8 @@ export interface ReportChoice {
   readonly junitFile: string | undefined;
   /** How many of the slowest tasks to list. */
   readonly slowest: number | undefined;
+  /** The screen gets only warnings. */
+  readonly isQuiet?: boolean;
 }
 
 export interface ReportedRun extends Surroundings {
@@ -41,7 +43,7 @@ const JUNIT_CALLBACK = /^(ansible\.(builtin|legacy)\.)?junit$/;
 const TIMING_CALLBACK = /(^|\.)profile_tasks$/;
 
 export function openReports(
-  { jsonLines, junitFile, slowest }: ReportChoice,
+  { jsonLines, junitFile, slowest, isQuiet }: ReportChoice,
   run: ReportedRun,
   screen: Screen,
 ): Reports {
@@ -62,7 +64,10 @@ export function openReports(
     junits.set(callback.file, callback);
   }
   const others = [log && new TerminalReport(log, { ...settings, verbosity }, session), timing, ...junits.values()];
-  const handles: Handle[] = [main, ...others.flatMap((report) => report?.handle ?? [])];
+  const handles: Handle[] = [
+    (event) => (!isQuiet || event.type === 'warning') && main(event),
+    ...others.flatMap((report) => report?.handle ?? []),
+  ];
   const handle: Handle = (event) => {
     const shown = shownEvent(event, session);
     for (const one of handles) one(shown);

@@ -34,7 +34,7 @@ export function connect(args: ConnectionArguments, context: ModuleContext): Clus
   const identity = JSON.stringify(connection);
   const link = links.get(identity) ?? { transport: new Transport(connection), discovery: new Discovery() };
   links.set(identity, link);
-  return new Cluster(link.transport, link.discovery, context, named);
+  return new Cluster(link.transport, link.discovery, context, named, args.kubeconfig);
 }
 
 /** An API server, as one task sees it. */
@@ -52,6 +52,8 @@ export class Cluster {
     readonly context: ModuleContext,
     /** The connection as the task named it, before any follower's shortcut. Other programs are given this one. */
     readonly named: Connection,
+    /** The task's argument: a path, or the kubeconfig itself. */
+    readonly kubeconfig?: Json,
   ) {
     this.connection = transport.connection;
     this.namespace = this.connection.namespace;
@@ -80,6 +82,12 @@ export class Cluster {
     this.searches.set(key, search);
     const type = await search.finally(() => this.searches.delete(key));
     return type && new Resource(this, type);
+  }
+
+  /** The same connection, for another caller. */
+  lentTo(context: ModuleContext): Cluster {
+    setMaxListeners(0, context.signal);
+    return new Cluster(this.transport, this.discovery, context, this.named, this.kubeconfig);
   }
 
   forgetKinds(): void {

@@ -1,0 +1,58 @@
+import type { KubeObject } from '../../../modules/kubernetes/model/object.ts';
+import { InputError } from '../../../modules/values/errors.ts';
+import { isNamespace } from '../reference.ts';
+
+/** Kinds whose deletion takes data or other objects with it, with the names that `--prune-kind` takes for them. */
+const GUARDED = new Map([
+  ['Namespace', ['namespace', 'namespaces', 'ns', 'project', 'projects']],
+  ['PersistentVolume', ['persistentvolume', 'persistentvolumes', 'pv']],
+  ['PersistentVolumeClaim', ['persistentvolumeclaim', 'persistentvolumeclaims', 'pvc']],
+  ['CustomResourceDefinition', ['customresourcedefinition', 'customresourcedefinitions', 'crd', 'crds']],
+]);
+
+/** Ours, and what Helm, Flux, Argo CD and kpt read. */
+const KEEP = new Map([
+  ['playshift/keep', /^(?!false$)/i],
+  ['helm.sh/resource-policy', /^keep$/],
+  ['kustomize.toolkit.fluxcd.io/prune', /^disabled$/],
+  ['argocd.argoproj.io/sync-options', /\b(?:Prune|Delete)=false\b/],
+  ['cli-utils.sigs.k8s.io/on-remove', /^keep$/],
+  ['client.lifecycle.config.k8s.io/deletion', /^detach$/],
+]);
+
+export function readGuardedKinds(texts: readonly string[]): Set<string> {
+  const kinds = texts
+    .flatMap((text) => text.split(','))
+    .map((text) => {
+      const [kind] = [...GUARDED].find(([, names]) => names.includes(text.trim().toLowerCase())) ?? [];
+      if (kind) return kind;
+      throw new InputError(
+        `--prune-kind takes ${[...GUARDED.keys()].join(', ')}, got '${text}'. Other kinds need no flag.`,
+      );
+    });
+  return new Set(kinds);
+}
+
+export function guardedKind(object: Pick<KubeObject, 'apiVersion' | 'kind'>): string | undefined {
+  return isNamespace(object) ? 'Namespace' : GUARDED.has(object.kind) ? object.kind : undefined;
+}
+
+/** Why an object's annotations keep it. */
+export function keptBy({ metadata: { annotations } }: KubeObject): string | undefined {
+  const [name] =
+    [...KEEP].find(([key, value]) => annotations?.[key] !== undefined && value.test(annotations[key])) ?? [];
+  return name && `it is annotated ${name}`;
+}
+
+/** Why a release is kept for what its manifest holds. */
+export function keptByManifest(manifest: string, allowed: ReadonlySet<string>): string | undefined {
+  for (const document of manifest.split(/^---/m)) {
+    const [, kind = ''] = /^kind:\s*["']?(\w+)/m.exec(document) ?? [];
+    const helmKeeps = /helm\.sh\/resource-policy["']?:\s*["']?keep/.test(document);
+    if (!helmKeeps && /playshift\/keep["']?:(?!\s*["']?false)/.test(document))
+      return `its ${kind} is annotated playshift/keep`;
+    if (!helmKeeps && GUARDED.has(kind) && !allowed.has(kind))
+      return `it holds a ${kind}, which goes only with --prune-kind ${kind}`;
+  }
+  return undefined;
+}

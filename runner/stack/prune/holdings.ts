@@ -1,0 +1,65 @@
+import type { Cluster } from '../../../modules/kubernetes/client/cluster.ts';
+import { describeObject, type KubeObject, objectsAt, textAt } from '../../../modules/kubernetes/model/object.ts';
+import type { ResourceType } from '../../../modules/kubernetes/model/resource-type.ts';
+import { typesDefinedBy } from '../plan/kinds.ts';
+import type { StackName } from '../record/format.ts';
+import { stackKeptIn } from '../record/shelf.ts';
+import { isNamespace } from '../reference.ts';
+
+/** What Kubernetes and OpenShift put in every namespace, or derive from other objects. */
+const AUTOMATIC =
+  /^(?:(?:Event|Endpoints) .*|ServiceAccount (?:default|builder|deployer)|ConfigMap (?:kube-root-ca|openshift-service-ca)\.crt|RoleBinding system:(?:deployers|image-builders|image-pullers)|Secret (?:default|builder|deployer)-(?:token|dockercfg)-\w{5})$/;
+
+/** One object that would be lost with a namespace or CRD. Those whose UID is in `leaving` do not count, nor does the record of `ending`. */
+export async function firstHeld(
+  cluster: Cluster,
+  holder: KubeObject,
+  leaving: ReadonlySet<unknown>,
+  ending?: StackName,
+): Promise<string | undefined> {
+  const namespace = isNamespace(holder) ? holder.metadata.name : undefined;
+  const isEnding = (object: KubeObject): boolean =>
+    ending !== undefined && namespace === ending.namespace && stackKeptIn(object) === ending.name;
+  for (const { kind, apiVersion } of namespace ? await storedTypes(cluster) : typesDefinedBy(holder).slice(0, 1)) {
+    const objects = (await (await cluster.findApi(kind, apiVersion))?.list({ namespace })) ?? [];
+    const held = objects.find(
+      (object) =>
+        !leaving.has(object.metadata.uid) && !isEnding(object) && (!namespace || !isIncidental(object, holder)),
+    );
+    if (held)
+      return stackKeptIn(held)
+        ? `the record of the stack ${namespace}/${stackKeptIn(held)}`
+        : describeObject(kind, held.metadata);
+  }
+  return undefined;
+}
+
+async function storedTypes({ discovery, request }: Cluster): Promise<ResourceType[]> {
+  const versions = await discovery.versions(request);
+  const stale = versions.find((version) => version.stale);
+  if (stale) throw new Error(`${stale.apiVersion} is unavailable`);
+  const lists = await Promise.all([
+    discovery.load(request, 'v1'),
+    ...versions.map(({ apiVersion, types }) => types ?? discovery.load(request, apiVersion)),
+  ]);
+  const types = lists
+    .flat()
+    .filter(({ namespaced, verbs }) => namespaced && verbs.includes('list') && verbs.includes('delete'));
+  return [...new Map(types.toReversed().map((type) => [`${type.group} ${type.kind}`, type])).values()].reverse();
+}
+
+function isIncidental(object: KubeObject, holder: KubeObject): boolean {
+  const { kind, metadata } = object;
+  const isHistory =
+    textAt(object, 'type') === 'helm.sh/release.v1' &&
+    /^(?:superseded|uninstalled)$/.test(metadata.labels?.status ?? '');
+  // Asking for a project makes the asker its administrator.
+  const isRequesters = holder.kind === 'Project' && kind === 'RoleBinding' && metadata.name === 'admin';
+  return (
+    isHistory ||
+    isRequesters ||
+    metadata.deletionTimestamp !== undefined ||
+    (kind !== 'PersistentVolumeClaim' && objectsAt(metadata, 'ownerReferences').length > 0) ||
+    AUTOMATIC.test(`${kind} ${metadata.name}`)
+  );
+}
