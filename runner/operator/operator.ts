@@ -55,6 +55,7 @@ async function operate(
   const folders = new Folders();
   session.onClose(() => folders.close());
   const stage = new Stage(options, folders.root);
+  for (const message of stage.unheeded) warn(message);
   const load = async (): Promise<void> => {
     for (const content of contentsOf(watches)) await stage.load(content, session, warn);
   };

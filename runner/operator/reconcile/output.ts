@@ -1,8 +1,9 @@
 import type { Session } from '../../../modules/sdk/session.ts';
 import { describePlace } from '../../../modules/values/place.ts';
 import type { RunEvent } from '../../execute/events.ts';
-import { Screen } from '../../report/screen.ts';
+import { type Page, printable, ruled } from '../../report/screen.ts';
 import { maskSecrets } from '../../report/secrets.ts';
+import { shownEvent } from '../../report/shown.ts';
 import { TerminalReport } from '../../report/terminal.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { Log } from '../log.ts';
@@ -20,96 +21,97 @@ export interface OutputStyle {
 
 /** One run's part of the operator's output: Ansible's text on standard output, and lines of the log. All is masked. */
 export class RunOutput {
-  private readonly page: Page;
-  private readonly record: { readonly page: Page; readonly report: TerminalReport } | undefined;
+  private readonly everyTask: boolean;
+  /** For what is printed as it happens. */
+  private readonly live: Settings;
+  private readonly record: { readonly page: KeptPage; readonly report: TerminalReport } | undefined;
 
   constructor(
     private readonly style: OutputStyle,
-    private readonly settings: Settings,
+    settings: Settings,
     private readonly session: Session,
     private readonly log: Log,
   ) {
-    this.page = new Page(settings);
-    const page = style.whole && new Page(settings);
+    this.everyTask = style.verbose || style.events === 'everything';
+    this.live = this.everyTask ? settings : { ...settings, verbosity: 0 };
+    const page = style.whole && new KeptPage();
     this.record = page ? { page, report: new TerminalReport(page, settings, session) } : undefined;
   }
 
-  handle(event: RunEvent): void {
-    const { events, verbose } = this.style;
+  handle(plain: RunEvent): void {
+    const isProblem = plain.type === 'warning' || plain.type === 'error';
+    const wanted = this.style.events === 'nothing' ? plain.type === 'recap' : this.everyTask || isNotable(plain);
+    if (!wanted && !isProblem && !this.record) return;
+    const event = this.masked(plain);
     this.record?.report.handle(event);
-    if (event.type === 'warning' || event.type === 'error') {
-      const place = event.place && describePlace(event.place);
-      this.log[event.type === 'error' ? 'error' : 'info'](this.mask(event.message), { place });
-      return;
-    }
-    const all = verbose || events === 'everything';
-    if (events === 'nothing' ? event.type !== 'recap' : !all && !isNotable(event)) return;
-    this.logEvent(event, events === 'everything');
+    if (wanted || isProblem) this.logEvent(event);
+    if (!wanted || isProblem) return;
     // Runs are interleaved, so a fresh report puts the task's banner over each result.
-    new TerminalReport(this.page, all ? this.settings : { ...this.settings, verbosity: 0 }, this.session).handle(event);
-    const text = this.page.take();
-    if (text)
-      this.print(
-        event.type === 'recap' ? `\n----- Ansible Task Status Event StdOut (${this.style.title}) -----\n${text}` : text,
-      );
+    const page = new KeptPage();
+    if (event.type === 'recap') page.print(`\n----- Ansible Task Status Event StdOut (${this.style.title}) -----`);
+    new TerminalReport(page, this.live, this.session).handle(event);
+    if (page.text) process.stdout.write(page.text);
   }
 
   finish(): void {
-    if (this.record)
-      this.print(`\n----- Ansible Debug Result (${this.style.title}) -----\n${this.record.page.take()}\n----------\n`);
+    const heading = printable(`----- Ansible Debug Result (${this.style.title}) -----`);
+    if (this.record) process.stdout.write(`\n${heading}\n${this.record.page.text}\n----------\n`);
   }
 
-  private logEvent(event: RunEvent, everything: boolean): void {
-    const task = 'task' in event ? event.task : undefined;
-    const name = task && this.mask(task.name);
-    if (event.type === 'task') this.log.info('[playbook task start]', { 'EventData.Name': name });
-    else if (event.type === 'result' && event.status === 'failed' && !event.handled) {
-      const path = event.task.place && describePlace(event.task.place);
-      this.log.error('[playbook task failed]', { 'EventData.Task': name, 'EventData.FailedTaskPath': path });
-    } else if (everything) {
-      this.log.info('[playbook event]', {
-        event_type: event.type,
-        'EventData.Task': name,
-        status: 'status' in event ? event.status : undefined,
+  /** At a terminal `debug` may show a secret. In a log that is collected and kept, it may not. */
+  private masked(event: RunEvent): RunEvent {
+    const isDebug = 'result' in event && event.task.module === 'debug';
+    return shownEvent(isDebug ? { ...event, result: maskSecrets(this.session, event.result) } : event, this.session);
+  }
+
+  private logEvent(event: RunEvent): void {
+    const { log } = this;
+    if (event.type === 'warning' || event.type === 'error') {
+      log[event.type === 'error' ? 'error' : 'info'](event.message, {
+        place: event.place && describePlace(event.place),
       });
+    } else if (event.type === 'task') {
+      log.info('[playbook task start]', { 'EventData.Name': event.task.name });
+    } else if (event.type === 'result' && event.status === 'failed' && !event.handled) {
+      const { name, place } = event.task;
+      log.error('[playbook task failed]', {
+        'EventData.Task': name,
+        'EventData.FailedTaskPath': place && describePlace(place),
+      });
+    } else if (this.style.events === 'everything') {
+      const outcome = 'status' in event && { 'EventData.Task': event.task.name, status: event.status };
+      log.info('[playbook event]', { event_type: event.type, ...outcome });
     }
-  }
-
-  private print(text: string): void {
-    process.stdout.write(this.mask(text));
-  }
-
-  private mask(text: string): string {
-    return maskSecrets(this.session, text);
   }
 }
 
 function isNotable(event: RunEvent): boolean {
   if (event.type === 'task') return event.task.module !== 'set_fact' && event.task.module !== 'debug';
-  if (event.type !== 'result' && event.type !== 'item') return event.type === 'recap';
-  return (
-    event.status !== 'skipped' &&
-    (event.type === 'item' || event.task.module === 'debug' || !['ok', 'changed'].includes(event.status))
-  );
+  if (!('status' in event)) return event.type === 'recap';
+  if (event.status === 'failed' || event.status === 'unreachable') return true;
+  return event.status !== 'skipped' && (event.type === 'item' || event.task.module === 'debug');
 }
 
-/** A screen that keeps what is written to it. */
-class Page extends Screen {
-  private text = '';
+class KeptPage implements Page {
+  text = '';
 
-  constructor(settings: Settings) {
-    super(settings, process.env);
+  write(text: string): void {
+    this.text += `${text}\n`;
   }
 
-  override write(painted: string): void {
-    this.text += `${painted}\n`;
+  print(text: string): void {
+    this.write(printable(text));
   }
 
-  override live(): void {}
+  banner(title: string): void {
+    this.print(`\n${ruled(title)}`);
+  }
 
-  take(): string {
-    const { text } = this;
-    this.text = '';
+  paint(text: string): string {
     return text;
   }
+
+  live(): void {}
+
+  stopLive(): void {}
 }

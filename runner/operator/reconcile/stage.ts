@@ -31,6 +31,11 @@ export class Stage {
     this.common = { ...given, env, inventory: [...(given.inventory ?? []), ...inventoryOf(env, folder)] };
   }
 
+  /** Warnings of the settings that playshift does not follow. */
+  get unheeded(): readonly string[] {
+    return this.common.settings.unheeded;
+  }
+
   /** The options of a run in `cwd`. A role's playbook is written there, which makes that its `playbook_dir`. */
   optionsFor({ type, path }: Content, cwd: string): RunOptions & { settings: Settings; env: Environment } {
     if (type === 'playbook') return { ...this.common, cwd, playbooks: [path] };
