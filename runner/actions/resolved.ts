@@ -14,7 +14,7 @@ export interface ActionTraits {
   /** It acts on the run, not on a host, so it runs once however many hosts the play has. */
   readonly onceForAll?: boolean;
   /** What its result holds for the run to keep. Without this, `ansible_facts` are plain facts. */
-  readonly gives?: 'variables' | 'included variables' | 'gathered facts' | 'statistics';
+  readonly gives?: 'variables' | 'included variables' | 'gathered facts' | 'statistics' | 'a host' | 'nothing';
   /** Whether it may change which hosts later tasks run on, or how they are reached. */
   reroutes?(written: Dict): boolean;
   /** Keys that results in general get, and this one does not. */

@@ -51,7 +51,15 @@ function lineOf(argv: parse.Arguments): CommandLine {
 function parseFlags(args: string[], flags: Record<string, Flag>, command: Partial<Command>): parse.DetailedArguments {
   const named = (...types: Flag['type'][]): string[] =>
     Object.keys(flags).filter((flag) => types.some((type) => flags[flag]?.type === type));
-  return parse.detailed(args, {
+  // As for Ansible, a word with a space in it is a value even if it starts with a dash: `--ssh-extra-args '-o A=b'`.
+  const isDashedValue = (index: number): boolean =>
+    !command.wrapsCommand &&
+    /^-\S* /.test(args[index] ?? '') &&
+    named('string').some((flag) => args[index - 1] === `--${flag}`);
+  const joined = args.flatMap((word, index) =>
+    isDashedValue(index) ? [] : isDashedValue(index + 1) ? `${word}=${args[index + 1]}` : word,
+  );
+  return parse.detailed(joined, {
     alias: Object.fromEntries(Object.entries(flags).map(([flag, { alias = [] }]) => [flag, [alias].flat()])),
     boolean: named('boolean'),
     count: named('count'),

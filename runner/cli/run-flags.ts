@@ -2,6 +2,7 @@ import type { RunOptions } from '../execute/options.ts';
 import { readAnsibleVersion } from '../settings/ansible-version.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { CommandLine, Flag } from './command.ts';
+import { CONNECTION_FLAGS } from './connection-flags.ts';
 import { SANDBOX_FLAGS } from './sandbox-flags.ts';
 
 /** The flags that say where a project's variables, modules and passwords are. */
@@ -48,6 +49,7 @@ export const RUN_FLAGS = {
   'become-method': { type: 'string', choices: ['sudo'], describe: 'How to become that user' },
   'ask-become-pass': { type: 'boolean', alias: 'K', describe: "Ask for sudo's password" },
   'become-password-file': { type: 'string', alias: 'become-pass-file', describe: "A file that holds sudo's password" },
+  ...CONNECTION_FLAGS,
   sandbox: { type: 'boolean', describe: 'Run on a throwaway cluster' },
   ...SANDBOX_FLAGS,
   output: {

@@ -1,4 +1,5 @@
 import { InputError } from '../../modules/values/errors.ts';
+import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { actionOf } from '../actions/resolved.ts';
@@ -6,18 +7,25 @@ import type { NamedAction } from '../playbook/actions.ts';
 import { type Collections, splitFullName } from '../playbook/collections.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
+import { rawParamsError } from '../playbook/task.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
 
 /** A task's arguments, rendered, on top of its `module_defaults`.  */
 export async function renderArguments(task: Task, templar: Templar, { collections }: Run): Promise<Dict> {
   const { unrendered = [] } = actionOf(task);
-  const templates = task.argumentTemplates.map((value) => ({ value, place: task.place }));
   const args: Dict = new Map();
-  for (const { value, place } of [...defaultsFor(task, collections), ...templates]) {
-    const part = (await templar.render(value)) ?? new Map();
-    if (!isDict(part)) throw new InputError(`expected a dictionary of arguments, got ${typeName(part)}`, place);
-    for (const [name, argument] of part) args.set(name, argument);
+  for (const { value, place } of defaultsFor(task, collections))
+    for (const [name, argument] of argumentsIn(await templar.render(value), place)) args.set(name, argument);
+  for (const template of task.argumentTemplates) {
+    if (typeof template === 'string') throw rawParamsError(task.written, task.place);
+    // Read as a variable is, which keeps an `omit` in it, since that cancels a default.
+    const part = await templar.with({ '': template }).sharedVariable('');
+    for (const [name, member] of argumentsIn(isDict(part) ? part : await templar.render(part ?? null), task.place)) {
+      const argument = await templar.render(member);
+      if (argument === undefined) args.delete(name);
+      else args.set(name, argument);
+    }
   }
   for (const [name, written] of task.args) {
     const argument = typeof name === 'string' && unrendered.includes(name) ? written : await templar.render(written);
@@ -25,6 +33,11 @@ export async function renderArguments(task: Task, templar: Templar, { collection
     else args.set(name, argument);
   }
   return args;
+}
+
+function argumentsIn(part: Value | undefined, place: Place | undefined): Dict {
+  if (part === undefined || part === null || isDict(part)) return part ?? new Map();
+  throw new InputError(`expected a dictionary of arguments, got ${typeName(part)}`, place);
 }
 
 export function defaultsFor({ scope, action }: Task, collections: Collections): Keyword[] {

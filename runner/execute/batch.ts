@@ -10,6 +10,8 @@ import { afterEnding, type Move, nextMove } from './cursor.ts';
 import { Progress } from './progress.ts';
 import type { Stop } from './route.ts';
 
+type HostLists = Readonly<Record<'all' | 'remaining' | 'batch', string[]>>;
+
 /** One play running on one batch of its hosts: without `serial`, all of them. */
 export class Batch implements PlayHosts {
   /** Its own copy, since includes add roles and handlers to it. */
@@ -25,18 +27,20 @@ export class Batch implements PlayHosts {
   struck: 'fatal error' | 'too many failures' | undefined;
   /** Hosts that `ansible_play_hosts` leaves out. */
   private readonly removed: Set<string>;
+  private listed: Set<string>;
   private readonly progress = new Map<string, Progress>();
-  private remainingHosts: { readonly all: string[]; readonly batch: string[] } | undefined;
+  private lists: HostLists | undefined;
 
   constructor(
     readonly run: Run,
     play: Play,
     readonly name: string,
-    public all: string[],
+    all: readonly string[],
     readonly hosts: readonly string[],
   ) {
     this.play = { ...play, roles: [...play.roles], publicRoles: [...play.publicRoles], handlers: [...play.handlers] };
     this.loader = loadContext(run, this.play);
+    this.listed = new Set(all);
     this.removed = new Set(run.lost.keys());
   }
 
@@ -74,27 +78,41 @@ export class Batch implements PlayHosts {
 
   remove(host: string): void {
     this.removed.add(host);
-    this.remainingHosts = undefined;
+    this.lists = undefined;
+  }
+
+  /** Adds a host that `add_host` made to `ansible_play_hosts_all`. */
+  list(host: string): void {
+    if (!this.listed.has(host)) this.lists = undefined;
+    this.listed.add(host);
   }
 
   /** Changes `ansible_play_hosts_all`. New hosts run nothing in this play. */
   relist(all: string[]): void {
-    this.all = all;
-    this.remainingHosts = undefined;
+    this.listed = new Set(all);
+    this.lists = undefined;
+  }
+
+  get all(): string[] {
+    return this.current().all;
   }
 
   remaining(): string[] {
-    return this.current().all;
+    return this.current().remaining;
   }
 
   remainingInBatch(): string[] {
     return this.current().batch;
   }
 
-  private current(): { all: string[]; batch: string[] } {
+  private current(): HostLists {
     const remains = (host: string): boolean => !this.removed.has(host);
-    this.remainingHosts ??= { all: this.all.filter(remains), batch: this.hosts.filter(remains) };
-    return this.remainingHosts;
+    this.lists ??= {
+      all: [...this.listed],
+      remaining: [...this.listed].filter(remains),
+      batch: this.hosts.filter(remains),
+    };
+    return this.lists;
   }
 
   private passesOver(stop: Stop, host: string, progress: Progress): boolean {

@@ -8,8 +8,8 @@ import { extendScope, varsOf } from '../playbook/scope.ts';
 import type { Assignment } from './assignment.ts';
 import type { Batch } from './batch.ts';
 import { before, isRescuable } from './cursor.ts';
+import { rememberFailure } from './failed-task.ts';
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
-import { rememberFailure } from './record.ts';
 import { type Order, type Part, Router } from './route.ts';
 
 /** One file or role with one loop item, and the hosts that asked for it. */

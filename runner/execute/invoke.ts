@@ -1,15 +1,13 @@
-import { str } from '../../modules/values/text.ts';
-import { type Dict, dictOf, isDict, typeName } from '../../modules/values/value.ts';
+import { type Dict, dictOf } from '../../modules/values/value.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { awaitedJob } from '../actions/launch/jobs.ts';
 import { Launcher } from '../actions/launch/launcher.ts';
 import { actionOf } from '../actions/resolved.ts';
-import type { Warn } from '../playbook/files.ts';
 import { keywordOf } from '../playbook/keywords.ts';
-import type { Keyword } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Assignment } from './assignment.ts';
 import { becomeFor } from './become.ts';
+import { renderEnvironment } from './environment.ts';
 import { renderBoolean, renderNumber } from './keywords.ts';
 import { titleOf } from './names.ts';
 import type { Mode } from './overseer.ts';
@@ -46,7 +44,7 @@ export async function prepareInvocation(
   const detached = asyncSeconds > 0 && (await renderNumber(keywordOf(task.source, 'poll'), templar)) === 0;
   const onHost = action.needsConnection || action.needsEnvironment;
   const added = onHost
-    ? await renderEnvironment(task.scope.environment, templar, task === batch.play.gatherFacts, run.warn)
+    ? await renderEnvironment(task.scope.environment, templar, action.gives === 'gathered facts', run.warn)
     : undefined;
   const become = action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
   const env = added ? { ...run.env, ...added } : run.env;
@@ -137,23 +135,4 @@ async function within(
 
 function timedOut(period: number): Dict {
   return dictOf({ failed: true, msg: `Timed out after ${period} second(s).`, timedout: dictOf({ period }) });
-}
-
-async function renderEnvironment(
-  levels: readonly Keyword[],
-  templar: Templar,
-  gathering: boolean,
-  warn: Warn,
-): Promise<Record<string, string> | undefined> {
-  if (levels.length === 0) return undefined;
-  const variables = new Map<string, string>();
-  for (const { value, place } of levels) {
-    // A play's `environment` may use the facts that are about to be gathered.
-    const level = (await (gathering ? templar.render(value).catch(() => undefined) : templar.render(value))) ?? [];
-    for (const part of Array.isArray(level) ? level : [level]) {
-      if (!isDict(part)) warn(`environment must be a dictionary, so this ${typeName(part)} is ignored`, place);
-      else for (const [name, text] of part) variables.set(str(name), str(text));
-    }
-  }
-  return Object.fromEntries(variables);
 }

@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import { InputError } from '../../modules/values/errors.ts';
 import { TimedOut } from '../../modules/values/turns.ts';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
 import { actionOf } from '../actions/resolved.ts';
-import type { Keyword } from '../playbook/model.ts';
+import type { Keyword, Task } from '../playbook/model.ts';
 import { chooseAction, TEMPLATED_ACTION } from '../playbook/task.ts';
 import { TemplateText } from '../template/authored.ts';
 import type { Templar } from '../template/templar.ts';
@@ -14,6 +15,7 @@ import { remoteHostProblem } from './connection.ts';
 import { prepareInvocation } from './invoke.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { failureOf, type TaskOutcome } from './outcome.ts';
+import { markException } from './result.ts';
 import { tryUntilDone } from './retries.ts';
 
 /** Runs a task once, with its retries. Facts that it sets go to `pending`, where later items of a loop see them. */
@@ -28,21 +30,19 @@ export async function runItem(
   const { keywords, when } = task.scope;
   const started = process.uptime();
   let timeout = run.settings.taskTimeout;
+  let seen = variables;
   const templarWith = (...locals: Dict[]): Templar => {
-    const made = run.variables.templar(batch.subject(task.scope, host), variables.with(...locals));
+    const made = run.variables.templar(batch.subject(task.scope, host), seen.with(...locals));
     return timeout > 0 ? made.amid({ timeout }) : made;
   };
   let templar = templarWith();
   // Until `no_log` is known, having it at all hides the outcome.
   let noLog = keywords.has('no_log') || run.settings.noLog;
   let delegate: string | undefined;
-  const finish = (outcome: Pick<TaskOutcome, 'result'> & Partial<TaskOutcome>): TaskOutcome => ({
-    templar,
-    noLog,
-    delegate,
-    seconds: process.uptime() - started,
-    ...outcome,
-  });
+  const finish = (outcome: Pick<TaskOutcome, 'result'> & Partial<TaskOutcome>): TaskOutcome => {
+    markException(outcome.result);
+    return { templar, noLog, delegate, seconds: process.uptime() - started, ...outcome };
+  };
   // Each `await` has a cost, so a task pays only for the keywords that it has.
   if (Date.now() - lastBreath >= BREATH_MS) await breathe();
   try {
@@ -53,12 +53,19 @@ export async function runItem(
       timeout = (await renderNumber(keywords.get('timeout'), templar).catch(() => 0)) ?? timeout;
       templar = templarWith();
     }
+    if (keywords.has('delegate_to')) delegate = await delegateOf(task, templar);
+    const delegation =
+      delegate === undefined
+        ? undefined
+        : await run.variables.delegate(batch.subject(task.scope, host), variables, delegate);
+    if (delegation) {
+      seen = delegation.variables;
+      templar = templarWith();
+    }
+    const target = delegation?.target ?? templar;
     const unmet = when.length > 0 && (await firstFalse(when, templar));
     if (unmet) return finish({ result: skipFor(unmet) });
     if (hides) await hides;
-    if (keywords.has('delegate_to')) delegate = (await renderText(keywords.get('delegate_to'), templar)) || undefined;
-    const target =
-      delegate === undefined ? templar : await run.variables.templarFor(batch.subject(task.scope, delegate));
     const chosen = task.action === TEMPLATED_ACTION ? await chooseAction(task, templar, batch.loader) : task;
     const action = actionOf(chosen);
     const refusal = action.needsConnection && (await remoteHostProblem(delegate ?? host, target));
@@ -78,6 +85,15 @@ export async function runItem(
     if (error instanceof TimedOut) failure.result.set('timedout', dictOf({ period: error.seconds }));
     return finish(failure);
   }
+}
+
+/** The host that `delegate_to` names. It is worked out before `when`, which may read that host's variables. */
+export async function delegateOf({ scope }: Task, templar: Templar): Promise<string | undefined> {
+  const keyword = scope.keywords.get('delegate_to');
+  const name = await renderText(keyword, templar);
+  if (name === '' && keyword?.value !== '')
+    throw new InputError('Empty hostname: delegate_to must name a host', keyword?.place);
+  return name || undefined;
 }
 
 const BREATH_MS = 50;

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../modules/values/errors.ts';
-import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
-import type { Task } from '../playbook/model.ts';
+import type { Keyword, Task } from '../playbook/model.ts';
 import { variableNameProblem } from '../playbook/variable-names.ts';
 import { withAdvice } from '../template/older/advice.ts';
 import { LOOP_ACTION } from '../template/plugins.ts';
@@ -14,6 +13,7 @@ import type { Assignment } from './assignment.ts';
 import { runItem, skipFor } from './item.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
+import { markException } from './result.ts';
 import { SupersededFacts } from './superseded.ts';
 
 /** Runs a task on one host: once, or for each item of its loop. */
@@ -53,7 +53,9 @@ async function runEach(assignment: Assignment): Promise<TaskOutcome> {
     };
   } catch (error) {
     batch.run.signal.throwIfAborted();
-    return { ...failureOf(error, task), templar, noLog: task.scope.keywords.has('no_log'), seconds: 0 };
+    const failure = failureOf(error, task);
+    markException(failure.result);
+    return { ...failure, templar, noLog: task.scope.keywords.has('no_log'), seconds: 0 };
   }
 }
 
@@ -136,16 +138,26 @@ async function runItems(
     const ran = await runItem(assignment, variables.with(loopVars), pending, true);
     const result = new Map([...ran.result, ...loopVars]);
     if (register) pending.set(register, result);
-    const label = control.has('label')
-      ? await ran.templar.render(control.get('label') ?? null).catch(() => str(control.get('label') ?? ''))
-      : item;
-    const outcome = Object.assign(ran, { result, loopVars, label });
+    const outcome = Object.assign(ran, { result, loopVars, label: item });
+    if (control.has('label')) Object.assign(outcome, await labelled(keywordOf(control, 'label'), outcome));
     outcomes.push(outcome);
     if (!register) superseded.drop();
     batch.run.emit(eventFor(outcome, info, host));
     if (breakWhen.length > 0 && !(await firstFalse(breakWhen, ran.templar))) break;
   }
   return outcomes;
+}
+
+/** An item's label. One that uses an undefined variable fails the item. */
+async function labelled(label: Keyword | undefined, { templar, result }: TaskOutcome): Promise<Partial<TaskOutcome>> {
+  try {
+    return { label: (await templar.render(label?.value ?? null)) ?? null };
+  } catch (error) {
+    if (!(error instanceof UndefinedError)) throw error;
+    const message = `Failed to template loop_control.label: ${error.message}`;
+    result.set('failed', true).set('msg', message);
+    return { label: null, problem: { message, place: label?.place } };
+  }
 }
 
 function position(items: Value[], index: number, withAll: boolean): Dict {

@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../modules/values/errors.ts';
 import { type Dict, dictOf, isDict, isTruthy, type Value } from '../../modules/values/value.ts';
 import type { ResolvedAction } from '../actions/resolved.ts';
+import { asList } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Problem, ResultEvent, Status, TaskInfo } from './events.ts';
@@ -57,7 +58,8 @@ export function eventFor(
   host: string,
   handled?: ResultEvent['handled'],
 ): ResultEvent {
-  const { result, hints, problem } = outcome;
+  const { hints, problem } = outcome;
+  const result = outcome.items ? withoutInvocations(outcome.result) : outcome.result;
   const module = outcome.action?.name ?? task.module;
   const diff = hints?.get('_ansible_printed_diff');
   const hidden = outcome.noLog || hints?.get('_ansible_no_log') === true;
@@ -87,4 +89,12 @@ export function failureOf(error: unknown, task: Task): { result: Dict; problem: 
   const message = `Task failed: ${messageOf(error)}`;
   const place = (error instanceof InputError && error.place) || task.place;
   return { result: dictOf({ changed: false, failed: true, msg: message }), problem: { message, place } };
+}
+
+/** A loop's items keep their arguments for `register` alone. */
+function withoutInvocations(summary: Dict): Dict {
+  const results = asList(summary.get('results')).filter(isDict);
+  if (!results.some((result) => result.has('invocation'))) return summary;
+  const shown = results.map((result) => new Map([...result].filter(([key]) => key !== 'invocation')));
+  return new Map(summary).set('results', shown);
 }

@@ -1,10 +1,10 @@
 import { str } from '../../modules/values/text.ts';
-import { type Dict, dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { dictAt, isDict, type Value } from '../../modules/values/value.ts';
 import { isInclude } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
-import type { HostState } from '../variables/host-state.ts';
 import type { Assignment } from './assignment.ts';
 import { isRescuable } from './cursor.ts';
+import { rememberFailure } from './failed-task.ts';
 import { notify } from './handlers.ts';
 import { renderBoolean, renderNames } from './keywords.ts';
 import { eventFor, isSet, statusOf, type TaskOutcome } from './outcome.ts';
@@ -63,12 +63,6 @@ export async function record(
   return isTrouble || status === 'skipped' ? 'other' : 'passed';
 }
 
-/** Sets the variables that a `rescue` reads. */
-export function rememberFailure(task: Task, name: string, result: Dict, { assigned }: HostState): void {
-  const failedTask = dictOf({ name, action: task.written, args: task.args, tags: [...task.scope.tags] });
-  assigned.set('ansible_failed_task', failedTask).set('ansible_failed_result', result);
-}
-
 /** In a loop, every item that went wrong must be ignored. */
 async function isIgnored(outcome: TaskOutcome, status: 'failed' | 'unreachable', { scope }: Task): Promise<boolean> {
   const keyword = scope.keywords.get(status === 'failed' ? 'ignore_errors' : 'ignore_unreachable');
@@ -95,7 +89,7 @@ async function applyEffects(outcome: TaskOutcome, assignment: Assignment, sharer
   const { variables, stats } = batch.run;
   const gives = outcome.action?.gives;
   const facts = result.get('ansible_facts');
-  if (isDict(facts)) {
+  if (isDict(facts) && gives !== 'nothing') {
     const delegated =
       delegate !== undefined && (await renderBoolean(task.scope.keywords.get('delegate_facts'), templar));
     for (const owner of delegated ? [variables.inventory.find(delegate)?.name ?? delegate] : sharers) {
@@ -106,6 +100,8 @@ async function applyEffects(outcome: TaskOutcome, assignment: Assignment, sharer
       if (gives === 'gathered facts') state.gathered = true;
     }
   }
+  const added = gives === 'a host' && isSet(result, 'changed') && dictAt(result, 'add_host').get('host_name');
+  if (added) batch.list(str(added));
   if (gives === 'statistics') {
     const order = dictAt(result, 'ansible_stats');
     for (const owner of isSet(order, 'per_host') ? sharers : ['_run'])

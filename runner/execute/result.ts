@@ -1,12 +1,12 @@
 import { splitLines, str } from '../../modules/values/text.ts';
-import type { Dict } from '../../modules/values/value.ts';
-import type { ActionTraits } from '../actions/resolved.ts';
+import { type Dict, isTruthy } from '../../modules/values/value.ts';
+import type { ResolvedAction } from '../actions/resolved.ts';
 import { asList } from '../playbook/keywords.ts';
 
 /** Fills in the keys that every result has, and takes out those meant for the runner. */
 export function settle(
   raw: Dict,
-  action: ActionTraits,
+  action: ResolvedAction,
   warn: (message: string) => void,
 ): { result: Dict; hints: Dict } {
   const result: Dict = new Map();
@@ -21,5 +21,13 @@ export function settle(
   if (!result.has('failed') && !lacks?.includes('failed'))
     result.set('failed', !['0', 'None'].includes(str(result.get('rc') ?? 0)));
   if (!result.has('changed')) result.set('changed', false);
+  if (action.family !== 'action') markException(result);
   return { result, hints };
+}
+
+/** Every failed result has an `exception`. This is Ansible's value for it unless tracebacks are turned on. */
+export function markException(result: Dict): Dict {
+  return isTruthy(result.get('failed') ?? false) && !result.has('exception')
+    ? result.set('exception', '(traceback unavailable)')
+    : result;
 }

@@ -5,12 +5,13 @@ import { actionOf } from '../actions/resolved.ts';
 import { entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
+import { HostState } from '../variables/host-state.ts';
 import { secretsOf } from '../vault/secrets.ts';
 import type { Assignment } from './assignment.ts';
 import { waitOutDelay } from './between-tries.ts';
 import type { Problem } from './events.ts';
 import type { Invocation } from './invoke.ts';
-import { firstFalse, renderNumber } from './keywords.ts';
+import { firstFalse, renderBoolean, renderNumber } from './keywords.ts';
 import { failureOf, isSet, statusOf, type TaskOutcome } from './outcome.ts';
 import { settle } from './result.ts';
 
@@ -34,9 +35,7 @@ export async function tryUntilDone(
     run.signal.throwIfAborted();
     secretsOf(run.session).addSecretData(result);
     if (retries > 0) result.set('attempts', attempt);
-    const facts = result.get('ansible_facts');
-    if (isDict(facts) && !task.scope.keywords.has('delegate_facts'))
-      for (const [name, value] of facts) pending.set(name, value);
+    await showFacts(result, task, invocation.templar, pending);
     // A template may keep what it has read, so each sees a result of its own.
     const judge = (): Templar => (register ? templarWith(new Map([[register, new Map(result)]])) : templarWith());
     let done: boolean;
@@ -63,6 +62,25 @@ export async function tryUntilDone(
   }
 }
 
+/** A task's own conditions, and the later items of its loop, see its facts before the run has stored them. */
+async function showFacts(result: Dict, task: Task, templar: Templar, pending: Dict): Promise<void> {
+  const facts = result.get('ansible_facts');
+  const { gives } = actionOf(task);
+  if (!isDict(facts) || gives === 'nothing') return;
+  const { keywords } = task.scope;
+  if (keywords.has('delegate_to') && (await renderBoolean(keywords.get('delegate_facts'), templar))) return;
+  if (gives === 'variables' || gives === 'included variables') {
+    for (const [name, value] of facts) pending.set(name, value);
+    return;
+  }
+  const state = new HostState();
+  const known = templar.surroundings.variables.get('ansible_facts');
+  if (isDict(known)) state.namespacedFacts = known;
+  state.addFacts(facts);
+  for (const [name, value] of state.facts) pending.set(name, value);
+  pending.set('ansible_facts', state.namespacedFacts);
+}
+
 async function overrule(result: Dict, source: Dict, judge: () => Templar): Promise<void> {
   for (const key of ['changed', 'failed']) {
     const conditions = entriesOf(source, `${key}_when`);
@@ -72,7 +90,10 @@ async function overrule(result: Dict, source: Dict, judge: () => Templar): Promi
       throw error;
     }));
     result.set(key, verdict);
-    if (key === 'failed') result.set('failed_when_result', verdict);
+    if (key === 'changed') continue;
+    result.set('failed_when_result', verdict);
+    const exception = result.get('exception');
+    if (!verdict && exception) result.set('failed_when_suppressed_exception', exception).delete('exception');
   }
 }
 

@@ -63,17 +63,19 @@ export class Inventory {
   join(host: Host, groupName: string): void {
     const group = this.group(groupName);
     this.version++;
-    if (groupName === 'all' || groupName === 'ungrouped') return;
     group.hosts.add(host);
-    host.groups.add(group);
+    if (groupName !== 'all' && groupName !== 'ungrouped') host.groups.add(group);
   }
 
   addChild(parentName: string, childName: string, place?: Place): void {
     const [parent, child] = [this.group(parentName), this.group(childName)];
-    if (parentName === 'all') return;
+    if (parentName === 'all') {
+      if (childName !== 'all') parent.children.add(child);
+      return;
+    }
     if (ancestors([parent]).has(child)) {
       throw new InputError(
-        `Adding group '${childName}' as child to '${parentName}' creates a recursive dependency loop.`,
+        `the group '${childName}' cannot be a child of '${parentName}': that is a recursive dependency loop`,
         place,
       );
     }
@@ -89,6 +91,10 @@ export class Inventory {
     const local = [...LOCAL_NAMES].map((other) => this.hosts.get(other)).find(Boolean);
     this.implicit ??= { name, vars: implicitVars(), groups: new Set() };
     return local ?? this.implicit;
+  }
+
+  withAddress(address: string): Host | undefined {
+    return [...this.hosts.values()].find(({ vars }) => vars.get('ansible_host') === address);
   }
 
   /** A host's groups and their ancestors without `all`, from the weakest variables to the strongest. */
@@ -112,8 +118,11 @@ export class Inventory {
       const groups = [...this.groups.values()];
       const lists = new Map(groups.map((group) => [group.name, namesUnder([group])]));
       const ungrouped = [...this.hosts.values()].filter((host) => host.groups.size === 0).map(({ name }) => name);
-      const top = groups.filter((group) => group.parents.size === 0);
-      lists.set('ungrouped', ungrouped).set('all', [...ungrouped, ...namesUnder(top)]);
+      // The hosts that `all` lists itself come first, then the ungrouped, then its children and the other top groups.
+      const top = [...this.group('all').children, ...groups.filter((group) => group.parents.size === 0)];
+      const own = Array.from(this.group('all').hosts, ({ name }) => name);
+      const grouped = namesUnder(top.filter(({ name }) => name !== 'all' && name !== 'ungrouped'));
+      lists.set('ungrouped', ungrouped).set('all', [...new Set([...own, ...ungrouped, ...grouped])]);
       this.members = { version: this.version, lists };
     }
     return this.members.lists;

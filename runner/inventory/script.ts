@@ -38,7 +38,7 @@ export async function readScriptInventory(
   for (const host of hosts) {
     inventory.addHost(
       host,
-      'all',
+      'ungrouped',
       meta.has('hostvars') ? dictAt(dictAt(meta, 'hostvars'), host) : await ask('--host', host),
     );
   }

@@ -36,7 +36,7 @@ export async function loadInventory(sources: readonly string[], reader: Reader):
       for (const written of source.split(',').flatMap((part) => part.trim() || [])) {
         const { names, port } = expandHostName(written);
         for (const name of names)
-          inventory.addHost(name, 'all', dictOf(port === undefined ? {} : { ansible_port: port }));
+          inventory.addHost(name, 'ungrouped', dictOf(port === undefined ? {} : { ansible_port: port }));
       }
     } else if (source !== '/etc/ansible/hosts') {
       reader.warn(`Unable to parse ${path} as an inventory source: it does not exist`);

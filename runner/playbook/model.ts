@@ -19,6 +19,8 @@ export interface Scope {
   readonly environment: readonly Keyword[];
   readonly moduleDefaults: ReadonlyMap<string, Keyword>;
   readonly collections: readonly string[];
+  /** The collection that holds the playbook, which is searched first for short names. */
+  readonly home: string | undefined;
   readonly vars: readonly Dict[];
   /** The variables of dynamic includes, which beat facts. */
   readonly params: readonly Dict[];

@@ -13,6 +13,7 @@ export const EMPTY_SCOPE: Scope = {
   environment: [],
   moduleDefaults: new Map(),
   collections: [],
+  home: undefined,
   vars: [],
   params: [],
   role: undefined,
@@ -60,7 +61,9 @@ const EXTENSIONS = new Map<string, Extension>([
   ['vars', (scope, source) => ({ vars: [...scope.vars, varsOf(source)] })],
   [
     'collections',
-    (_scope, source) => ({ collections: entriesOf(source, 'collections').map(({ value }) => str(value)) }),
+    ({ home }, source) => ({
+      collections: [...(home ? [home] : []), ...entriesOf(source, 'collections').map(({ value }) => str(value))],
+    }),
   ],
   [
     'module_defaults',

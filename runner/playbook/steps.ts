@@ -28,7 +28,9 @@ async function loadSteps(list: Value, scope: Scope, place: Place | undefined, co
       (isDict(list) && placeOf(list)) || place,
     );
   }
-  return loadEach(list.entries(), context, async ([index, source]) => {
+  // A dash with nothing after it is no task.
+  const entries = [...list.entries()].filter(([, source]) => source !== null);
+  return loadEach(entries, context, async ([index, source]) => {
     if (!isDict(source)) {
       throw new PlaybookError(`a task must be a dictionary, got ${typeName(source)}`, placeOfValue(list, index));
     }

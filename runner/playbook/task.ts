@@ -55,9 +55,15 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
     );
   }
   const own = readArguments(given, action.name, placeOfValue(source, key), context.files.author);
+  if (context.onError && own.templates.some((text) => typeof text === 'string'))
+    throw rawParamsError(written, placeOfValue(source, key));
   return isDict(extra)
     ? taskOf(action, new Map([...extra, ...own.args]), own.templates)
     : taskOf(action, own.args, [extra, ...own.templates]);
+}
+
+export function rawParamsError(module: string, place: Place | undefined): PlaybookError {
+  return new PlaybookError(`'${module}' does not support raw params: write each argument as name=value`, place);
 }
 
 /** Stands for `action: "{{ name }} ..."` until the task runs. */
@@ -74,7 +80,7 @@ export async function chooseAction(task: Task, templar: Templar, context: LoadCo
 function findAction(source: Dict, context: LoadContext): { key: string; written: string; given: Value } {
   const keys = [...source.keys()].map(str).filter(isActionKey);
   const [key, second] = context.settings.invalidTaskAttributeFailed ? keys : keys.slice(0, 1);
-  if (key === undefined) throw new PlaybookError('no module/action detected in task.', placeOf(source));
+  if (key === undefined) throw new PlaybookError('no module/action detected: a task must name one', placeOf(source));
   if (second !== undefined) {
     const stray = keys.find((name) => didYouMean(name, KEYWORDS.Task) && !context.actions.isNative(name)) ?? second;
     const hint = didYouMean(stray, KEYWORDS.Task);
@@ -86,10 +92,15 @@ function findAction(source: Dict, context: LoadContext): { key: string; written:
   const [, written = '', rest = ''] = /^\s*(\{\{.*?\}\}|\S*)\s*(.*)$/s.exec(str(line)) ?? [];
   const text = line instanceof TemplateText ? authored(rest, line.place) : rest;
   if (!isDict(given)) return { key, written, given: text };
-  const { args } = readArguments(text, written, placeOf(given), context.files.author);
-  const nested = given.get('args');
+  const inner = given.get('args') ?? null;
+  const short = written.replace(/^ansible\.(builtin|legacy)\./, '');
+  const read = (part: Value): Dict => {
+    const { args, templates } = readArguments(part, short, placeOf(given), context.files.author);
+    if (templates.length === 0) return args;
+    throw new PlaybookError(`the text under ${key} must be name=value pairs`, placeOf(given));
+  };
   const listed = [...given].filter(([name]) => name !== 'module' && name !== 'args');
-  return { key, written, given: new Map([...args, ...listed, ...(isDict(nested) ? nested : [])]) };
+  return { key, written, given: new Map([...listed, ...read(text), ...read(inner)]) };
 }
 
 function isActionKey(key: string): boolean {
@@ -119,8 +130,8 @@ function readArguments(
   if (parsed.rest === '') return { args, templates: [] };
   const rest = part(COMMANDS.has(module) ? parsed.rest : parsed.rest.trim());
   if (TAKES_FREE_TEXT.has(module)) return { args: args.set('_raw_params', rest), templates: [] };
-  if (rest instanceof TemplateText) return { args, templates: [rest] };
-  throw new PlaybookError(`Action '${module}' does not support raw params: write each argument as name=value.`, place);
+  // Anything but a template fails the task, if it runs.
+  return { args, templates: [rest] };
 }
 
 function checkShape(source: Dict, actionKey: string, module: string, outer: Scope, context: LoadContext): void {
@@ -130,8 +141,8 @@ function checkShape(source: Dict, actionKey: string, module: string, outer: Scop
     throw new PlaybookError(`you must specify a value when using ${loops[0]}`, placeOfKey(source, loops[0]));
   }
   if (loops[0] && module.startsWith('import_')) {
-    const advice = `You should use '${module.replace('import', 'include')}' instead.`;
-    throw new PlaybookError(`You cannot use loops on '${module}' statements. ${advice}`, placeOfKey(source, loops[0]));
+    const advice = `Only '${module.replace('import', 'include')}' can be repeated.`;
+    throw new PlaybookError(`You cannot use loops on '${module}'. ${advice}`, placeOfKey(source, loops[0]));
   }
   if (context.settings.invalidTaskAttributeFailed) {
     const dynamic = module === 'include_tasks' || module === 'include_role';

@@ -27,7 +27,7 @@ export class InventoryVariables {
       folders.flatMap((folder) => names.flatMap((entity) => this.read(join(folder, kind), entity)));
     const layers = [
       this.inventory.group('all').vars,
-      ...groups.map(({ vars }) => vars),
+      ...groups.map(({ vars }) => withoutPriority(vars)),
       ...fromFiles('group_vars', ['all']),
       ...fromFiles(
         'group_vars',
@@ -55,4 +55,11 @@ export class InventoryVariables {
     this.loaded.set(key, layers);
     return layers;
   }
+}
+
+/** In an inventory, `ansible_group_priority` orders the groups and is no variable. */
+function withoutPriority(vars: Dict): Dict {
+  return vars.has('ansible_group_priority')
+    ? new Map([...vars].filter(([name]) => name !== 'ansible_group_priority'))
+    : vars;
 }

@@ -31,6 +31,11 @@ export class LayeredVariables implements Variables {
     return new Set(this.layers.flatMap((layer) => Array.from(layer.keys(), str)));
   }
 
+  /** With another weakest layer in place of its own. */
+  over(weakest: Layer): LayeredVariables {
+    return new LayeredVariables(this.layers.with(0, weakest), this.merges);
+  }
+
   with(...strongest: Layer[]): LayeredVariables {
     return new LayeredVariables([...this.layers, ...strongest], this.merges);
   }

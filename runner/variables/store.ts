@@ -118,6 +118,27 @@ export class VariableStore {
     return variables;
   }
 
+  /** A delegated task's variables, and an engine with those of the host that it is delegated to. */
+  async delegate(
+    subject: Subject,
+    own: LayeredVariables,
+    name: string,
+  ): Promise<{ variables: LayeredVariables; target: Templar }> {
+    const host = (this.inventory.find(name) ?? this.inventory.withAddress(name))?.name ?? name;
+    const theirs = await this.variablesFor({ ...subject, host });
+    const target = this.templar(subject, theirs);
+    const view = this.view(
+      `ansible_delegated_vars['${name}']`,
+      subject,
+      theirs.with(dictOf({ inventory_hostname: subject.host ?? null })),
+    );
+    const reached: Dict = new Map();
+    // One that cannot be rendered is an error only where it is used.
+    for (const key of ['ansible_host', 'ansible_connection'])
+      reached.set(key, (await target.variable(key).catch(() => theirs.get(key))) ?? null);
+    return { variables: own.over(reached).with(dictOf({ ansible_delegated_vars: new Map([[name, view]]) })), target };
+  }
+
   private connectionOf({ scope }: Subject): Value {
     return scope.keywords.get('connection')?.value ?? this.options.settings.connection;
   }

@@ -2,6 +2,7 @@ import { catalog } from '#generated/catalog.js';
 import { argumentNames } from '../../../modules/sdk/arguments.ts';
 import type { Module } from '../../../modules/sdk/module.ts';
 import { runModule } from '../../../modules/sdk/run.ts';
+import { toValue } from '../../../modules/values/json.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import type { ActionContext } from '../action.ts';
@@ -13,7 +14,7 @@ export async function callModule(name: string, args: Dict, context: ActionContex
   if (jobSeconds && name === task.action.name) return startJob(launcher.standalone(name, args), jobSeconds, context);
   const module = await loadModule(name);
   const result = await (launcher.become ? launcher.runStandalone(name, args) : runModule(module, args, launcher.call));
-  return inLoop && task.action.family === 'builtin' ? withInvocation(result, module, args) : result;
+  return inLoop && task.source.has('register') ? withInvocation(result, module, args) : result;
 }
 
 const MODULES = new Map(catalog.map((entry) => [entry.name, entry]));
@@ -28,6 +29,8 @@ function loadModule(name: string): Promise<Module> {
 function withInvocation(result: Dict, { schema }: Module, args: Dict): Dict {
   const names = argumentNames(schema);
   const shown: Dict = new Map();
+  for (const [name, property] of Object.entries(schema.properties ?? {}))
+    if (!property['x-no-log'] && !name.startsWith('_')) shown.set(name, toValue(property.default ?? null));
   for (const [key, value] of args) {
     const name = names.get(str(key)) ?? str(key);
     if (!schema.properties?.[name]?.['x-no-log']) shown.set(key, value).set(name, value);

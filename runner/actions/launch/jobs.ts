@@ -27,10 +27,12 @@ export async function startJob(program: Program, seconds: number, context: Actio
   const file = await jobFile(id, context);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(file, '{"finished": false}', { mode: 0o600 });
-  const { spawn } = await import('node:child_process');
-  const supervisor = spawn(process.execPath, [join(DIST, 'supervise.cjs')], {
+  const { execa } = await import('execa');
+  const supervisor = execa(process.execPath, [join(DIST, 'supervise.cjs')], {
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdout: 'ignore',
+    stderr: 'ignore',
+    reject: false,
   });
   const order: JobOrder = { program, seconds, file };
   await once(supervisor, 'spawn');

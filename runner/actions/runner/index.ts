@@ -26,12 +26,12 @@ function statement(name: Statement, action: RunnerAction): [string, RunnerAction
 
 /** The actions that need no host: they read and change the run itself. */
 export const RUNNER_ACTIONS = new Map<string, RunnerAction>([
-  ['debug', { run: debug }],
+  ['debug', { run: debug, gives: 'nothing' }],
   ['assert', { run: assert, unrendered: ['that'] }],
   ['fail', { run: fail }],
   ['set_fact', { run: setFact, gives: 'variables', reroutes: (args) => args.has('ansible_connection') }],
   ['set_stats', { run: setStats, gives: 'statistics' }],
-  ['add_host', { run: addHost, onceForAll: true, reroutes }],
+  ['add_host', { run: addHost, gives: 'a host', onceForAll: true, reroutes }],
   ['group_by', { run: groupBy, reroutes }],
   ['async_status', { run: asyncStatus, needsEnvironment: true }],
   [

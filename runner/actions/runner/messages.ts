@@ -2,10 +2,11 @@ import { spec as assertSpec } from '#generated/specs/assert.js';
 import { spec as debugSpec } from '#generated/specs/debug.js';
 import { spec as failSpec } from '#generated/specs/fail.js';
 import { InputError } from '../../../modules/values/errors.ts';
-import type { Value } from '../../../modules/values/value.ts';
+import { isDict, type Value } from '../../../modules/values/value.ts';
 import { placeOfValue } from '../../../modules/values/yaml/places.ts';
 import { asList } from '../../playbook/keywords.ts';
 import { TemplateText } from '../../template/authored.ts';
+import type { Templar } from '../../template/templar.ts';
 import { trustOf } from '../../template/trust.ts';
 import { UndefinedError } from '../../template/undefined.ts';
 import type { Action, ActionContext } from '../action.ts';
@@ -45,7 +46,7 @@ export const assert = defineAction(assertSpec, async ({ that, fail_msg, success_
 });
 
 /** `that: "{{ conditions }}"` may name a list of conditions. Anything else is one condition. */
-async function listBehind(that: TemplateText, templar: ActionContext['templar']): Promise<Value> {
+async function listBehind(that: TemplateText, templar: Templar): Promise<Value> {
   const value = await templar.render(that);
   if (!Array.isArray(value)) return that;
   return value.map((entry) => {
@@ -74,7 +75,27 @@ async function show(expression: string, { templar, task, warn }: ActionContext):
   } catch (error) {
     if (!(error instanceof UndefinedError)) throw error;
     if (templar.surroundings.settings.ansibleVersion === '2.18') return 'VARIABLE IS NOT DEFINED!';
-    warn(`debug: ${error.message}`);
-    return `<< error 1 - ${error.message} >>`;
+    let count = 0;
+    const mark = ({ message }: UndefinedError): string => {
+      warn(`debug: ${message}`);
+      return `<< error ${++count} - ${message} >>`;
+    };
+    const variable = templar.surroundings.variables.get(expression);
+    return variable === undefined ? mark(error) : withMarks(variable, templar, mark);
+  }
+}
+
+/** Renders a value member by member, with a mark in place of each that is undefined. */
+async function withMarks(value: Value, templar: Templar, mark: (error: UndefinedError) => string): Promise<Value> {
+  if (Array.isArray(value) || isDict(value)) {
+    const members: [Value, Value][] = [];
+    for (const [key, member] of value.entries()) members.push([key, await withMarks(member, templar, mark)]);
+    return isDict(value) ? new Map(members) : members.map(([, member]) => member);
+  }
+  try {
+    return (await templar.render(value)) ?? null;
+  } catch (error) {
+    if (error instanceof UndefinedError) return mark(error);
+    throw error;
   }
 }
