@@ -51,6 +51,9 @@ export const NATIVE_ACTIONS: ReadonlyMap<string, ResolvedAction> = new Map(
 
 /** A Kubernetes, OpenShift, yedit or Heat module: no copy of it elsewhere is ever run. */
 export function alwaysOurs(written: string): ResolvedAction | undefined {
-  const action = NATIVE_ACTIONS.get(written.replace(/^ansible\.legacy\./, ''));
+  const name = written.replace(/^ansible\.legacy\./, '');
+  const action = NATIVE_ACTIONS.get(name);
+  // Many projects wrote a `helm` of their own, with other arguments.
+  if (action?.family === 'helm' && !name.includes('.')) return undefined;
   return action?.family === 'builtin' || action?.family === 'action' ? undefined : action;
 }

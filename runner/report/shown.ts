@@ -5,7 +5,7 @@ import type { Problem, ResultEvent, RunEvent, TaskInfo } from '../execute/events
 import { secretsOf } from '../vault/secrets.ts';
 import { maskSecrets } from './secrets.ts';
 
-const NEVER_SHOWN = ['failed', 'skipped', 'invocation', 'warnings', 'exception', 'diff'];
+const NEVER_SHOWN = ['failed', 'skipped', 'invocation', 'warnings', 'deprecations', 'exception', 'diff'];
 
 /** An event with its names and messages masked. Its result, label and diff are large, so they wait until printed. */
 export function shownEvent(event: RunEvent, session: Session): RunEvent {

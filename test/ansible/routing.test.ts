@@ -37,15 +37,17 @@ test('short and full names reach ours with neither the collections nor the Pytho
   await play(folder, { flags: ['-i', 'localhost,'], env: { ...NO_COLLECTIONS, PYTHONPATH: join(folder, 'python') } });
 });
 
-test("ours wins over a copy beside the playbook and a namesake in library/, and the copy's other modules work", async () => {
+test("ours wins over a copy beside the playbook and a namesake in library/, but for helm, and the copy's other modules work", async () => {
   const copy = 'plays/collections/ansible_collections/kubernetes/core';
   const folder = scratch({
     [`${copy}/plugins/modules/k8s`]: THEIRS,
     [`${copy}/plugins/modules/other`]: THEIRS,
     [`${copy}/meta/runtime.yml`]: 'action_groups: {k8s: [k8s]}',
     'plays/library/oc_obj': THEIRS,
+    'plays/library/helm': THEIRS,
     'plays/site.yml': localPlay(`module_defaults: {group/kubernetes.core.k8s: {contex: x}}
 ${reachesOurs('k8s', 'kubernetes.core.k8s', 'oc_obj')}
+- {helm: {}, register: own, failed_when: "own.msg != 'theirs'"}
 - {kubernetes.core.other: {}, register: other}
 - assert: {that: ["other.msg == 'theirs'", "'contex,' in r0.msg", "'contex,' in r1.msg"]}`),
   });

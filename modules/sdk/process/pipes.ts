@@ -18,12 +18,15 @@ const READ = constants.O_RDONLY | constants.O_NONBLOCK;
 const BATCH = 4;
 /** Descriptors of unlinked FIFOs that nobody writes to. Making one costs a process, so they are used again. */
 const idle: number[] = [];
-let available = process.platform === 'linux';
 
-/** A pipe for a child's output, or nothing where sockets will have to do. */
+/**
+ * A pipe for a child's output, or nothing where sockets will have to do. Neither serves everywhere: a pipe needs
+ * /proc, `mkfifo` and a folder to write in, which macOS or a container may lack.
+ */
 export async function openPipe(): Promise<Pipe | undefined> {
+  if (process.platform !== 'linux') return undefined;
   try {
-    while (available && idle.length === 0) await withTemporaryFolder({}, makeFifos);
+    while (idle.length === 0) await withTemporaryFolder({}, makeFifos);
     const fifo = idle.pop();
     if (fifo === undefined) return undefined;
     const name = `/proc/self/fd/${fifo}`;
@@ -31,7 +34,6 @@ export async function openPipe(): Promise<Pipe | undefined> {
     const reader = new Socket({ fd: openSync(name, READ), readable: true, writable: false });
     return { reader: reader.once('end', () => idle.push(fifo)), writer };
   } catch {
-    available = false;
     return undefined;
   }
 }

@@ -4,6 +4,7 @@ import { Socket } from 'node:net';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import type { ModuleCall } from '../module.ts';
+import { endGroup } from './group.ts';
 import { closeAll, openInput, openPipe } from './pipes.ts';
 
 export interface ProcessOptions extends Pick<ModuleCall, 'env' | 'cwd' | 'signal'> {
@@ -23,7 +24,6 @@ const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 /** A background child may hold the output open. It is left to run after this much silence, or this long in all. */
 const QUIET_MS = 1000;
 const LINGER_MS = 5000;
-const KILL_AFTER_MS = 1000;
 
 /**
  * Runs a program in a process group of its own, without a terminal. Aborting ends the whole group.
@@ -50,7 +50,7 @@ export async function runProcess(
   }
   let ending: Promise<void> | undefined;
   const end = (): void => {
-    ending ??= endGroup(child);
+    ending ??= endGroup(child.pid);
   };
   const [stdout, stderr] = [new Output(out?.reader ?? child.stdout, end), new Output(err?.reader ?? child.stderr, end)];
   const ask = (): void => {
@@ -66,20 +66,6 @@ export async function runProcess(
   } finally {
     signal.removeEventListener('abort', patient ? ask : end);
   }
-}
-
-async function endGroup({ pid }: ChildProcess): Promise<void> {
-  const send = (signal: NodeJS.Signals | 0): boolean => {
-    try {
-      return pid !== undefined && process.kill(-pid, signal);
-    } catch {
-      return false;
-    }
-  };
-  const deadline = Date.now() + KILL_AFTER_MS;
-  send('SIGTERM');
-  while (send(0) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
-  send('SIGKILL');
 }
 
 class Output {

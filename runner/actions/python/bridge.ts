@@ -10,10 +10,9 @@ import { startJob } from '../launch/jobs.ts';
 import { alwaysOurs } from '../native.ts';
 import { Conversation } from './conversation.ts';
 import type { Finder } from './finder.ts';
-import { INSTALL_ANSIBLE } from './installed.ts';
+import { INSTALL_ANSIBLE, shebangOf } from './installed.ts';
 import type { PythonOptions } from './options.ts';
 import { WorkerPool } from './pool.ts';
-import { chosenInterpreter } from './programs.ts';
 import type { Wire } from './wire.ts';
 
 /** Runs modules and plugins through the user's own Ansible. */
@@ -63,9 +62,9 @@ export class Bridge {
         const ours = alwaysOurs(String(wanted));
         return ours && isDict(moduleArgs) ? callModule(ours.name, moduleArgs, context) : undefined;
       },
-      detach: ([payload, python]) => {
+      detach: ([payload]) => {
         // A Python payload holds its arguments, and takes a further word for a debugging command.
-        const interpreter = ['/bin/sh', '-c', 'exec $0 "$1"', String(python)];
+        const interpreter = ['/bin/sh', '-c', 'exec $0 "$1"', shebangOf(String(payload))?.join(' ') ?? ''];
         const program = launcher.carrying(Buffer.from(String(payload)), '', interpreter);
         return jobSeconds ? startJob(program, jobSeconds, context) : undefined;
       },
@@ -134,7 +133,7 @@ async function orderFor(context: ActionContext): Promise<Dict> {
     become: launcher.become
       ? dictOf({ ...launcher.become.options, become_pass: launcher.become.password ?? null })
       : null,
-    python: (await chosenInterpreter('python', context)) ?? null,
+    python: (await context.target.variable('ansible_python_interpreter')) ?? null,
     search_path: [...templar.surroundings.searchPath],
     role: role ? [role.name, role.path] : null,
   });

@@ -29,7 +29,7 @@ export async function runProgramModule(file: string, style: Style, given: Dict, 
 }
 
 /** The `ansible_NAME_interpreter` of the host that the task runs on, unless it asks for discovery. */
-export async function chosenInterpreter(name: string, { target }: ActionContext): Promise<string | undefined> {
+async function chosenInterpreter(name: string, { target }: ActionContext): Promise<string | undefined> {
   const chosen = await target.variable(`ansible_${name}_interpreter`);
   return chosen && !str(chosen).startsWith('auto') ? str(chosen) : undefined;
 }

@@ -27,11 +27,12 @@ export class PythonServer {
   /** Python ends when its standard input does, so it also ends if playshift is killed. */
   readonly close: () => void;
 
-  constructor({ python: [program = '', ...flags], script, env, cwd }: Launch) {
+  /** A `lasting` process loads more in advance, which spares each of its runs the time. */
+  constructor({ python: [program = '', ...flags], script, env, cwd }: Launch, lifetime: 'lasting' | 'brief') {
     // A socket's path may have about a hundred bytes.
     const folder = mkdtempSync(join(tmpdir().length < 70 ? tmpdir() : '/tmp', 'playshift-'));
     this.socket = join(folder, 'python');
-    const child = execa(program, [...flags, join(BRIDGE, script), this.socket], {
+    const child = execa(program, [...flags, join(BRIDGE, script), this.socket, lifetime], {
       cwd: cwd ?? BRIDGE,
       env,
       extendEnv: false,

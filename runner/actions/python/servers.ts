@@ -15,7 +15,7 @@ export class Servers {
   private readonly running = new Map<string, PythonServer>();
   private readonly users = new Map<PythonServer, Set<Session>>();
 
-  constructor(session: Session) {
+  constructor(private readonly session: Session) {
     session.onClose(() => {
       for (const server of this.users.keys()) server.close();
     });
@@ -25,7 +25,7 @@ export class Servers {
   lend(launch: Launch, run: Session): PythonServer {
     const key = JSON.stringify(launch);
     const known = this.running.get(key);
-    const server = known?.isAlive() ? known : new PythonServer(launch);
+    const server = known?.isAlive() ? known : new PythonServer(launch, run === this.session ? 'brief' : 'lasting');
     const users = this.users.get(server) ?? new Set();
     // Both maps are in the order of last use.
     this.running.delete(key);

@@ -6,13 +6,13 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
 
 
-def main(path: str) -> None:
+def main(path: str, lifetime: str) -> None:
     from playshift_bridge.forks import accept_in_fork
 
     def preload() -> str:
         from playshift_bridge import worker
 
-        return worker.preload()
+        return worker.preload(is_lasting=lifetime == "lasting")
 
     connection = accept_in_fork(path, preload)
     try:
@@ -25,4 +25,4 @@ def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from ansible import constants, errors
@@ -24,7 +23,8 @@ modules.adapt()
 
 
 def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
-    scene.variables["ansible_python_interpreter"] = order["python"] or default_interpreter()
+    configured = constants.config.get_config_value("INTERPRETER_PYTHON")
+    scene.variables["ansible_python_interpreter"] = order["python"] or configured
     task = build_task(scene, order, args)
     context = PlayContext()
     context.connection = "local"
@@ -51,11 +51,6 @@ def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
     finally:
         handler.cleanup(force=True)
     return encode(plain(result) if isinstance(result, dict) else result)
-
-
-def default_interpreter() -> str:
-    configured = str(constants.config.get_config_value("INTERPRETER_PYTHON"))
-    return sys.executable if configured.startswith("auto") else configured
 
 
 def build_task(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
@@ -109,8 +104,10 @@ def plain(result: dict[str, Any]) -> dict[str, Any]:
     """Since ansible-core 2.19, warnings and errors are objects whose `event` has the text."""
     if "warnings" in result:
         result["warnings"] = [text_of(warning) for warning in result["warnings"] or []]
-    for notice in result.pop("deprecations", None) or []:
-        Display().deprecated(notice["msg"] if isinstance(notice, dict) else text_of(notice))
+    if "deprecations" in result:
+        result["deprecations"] = [deprecation_of(notice) for notice in result["deprecations"] or []]
+        for notice in result["deprecations"]:
+            Display().deprecated(notice["msg"])
     if result.get("failed") and not result.get("msg") and hasattr(result.get("exception"), "event"):
         result["msg"] = f"Module failed: {chain_of(result['exception'].event)}"
     # Before that, only the traceback says why a module crashed.
@@ -119,6 +116,14 @@ def plain(result: dict[str, Any]) -> dict[str, Any]:
     if hasattr(result.get("exception"), "event"):
         result["exception"] = result["exception"].event.formatted_traceback or "(traceback unavailable)"
     return result
+
+
+def deprecation_of(notice: Any) -> Any:
+    if not hasattr(notice, "event"):
+        return notice if isinstance(notice, dict) else {"msg": str(notice)}
+    from ansible.module_utils._internal._event_utils import deprecation_as_dict
+
+    return deprecation_as_dict(notice)
 
 
 def chain_of(event: Any) -> str:

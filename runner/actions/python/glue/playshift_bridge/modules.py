@@ -32,12 +32,12 @@ def execute_module(
     variables = {} if task_vars is None else task_vars
     if "ansible_python_interpreter" not in variables:
         variables["ansible_python_interpreter"] = scene.variables["ansible_python_interpreter"]
+    # Ansible notes there which interpreter it has discovered.
+    variables.setdefault("ansible_facts", {})
     for result in scene.peer.ask("module", name, args):
         return result
     if options.get("wrap_async"):
-        return scene.peer.ask("detach", payload(self, name, args, variables), variables["ansible_python_interpreter"])[
-            0
-        ]
+        return scene.peer.ask("detach", payload(self, name, args, variables))[0]
     return execute_in_ansible(self, name, args, tmp, variables, *more, **options)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import socket
 from collections.abc import Callable
@@ -31,8 +32,18 @@ def action(scene: Scene, *args: Any) -> Any:
 
 CALLS: dict[str, Callable[..., Any]] = {"describe": plugins.describe, "apply": plugins.apply, "action": action}
 
+# What each run's first call would import. Plugins are left for the run to find, since its own come first.
+FIRST_NEEDED = (
+    "playshift_bridge.actions",
+    "ansible_collections.ansible.builtin",
+    "ansible.plugins.connection.local",
+    "ansible.plugins.filter.core",
+    "ansible.plugins.filter.mathstuff",
+    "ansible.plugins.lookup",
+)
 
-def preload() -> str:
+
+def preload(is_lasting: bool) -> str:
     """The part of the setup that all runs share. Gives the folder in which each makes its own."""
     if hasattr(loaders, "init_plugin_loader"):
         loaders.init_plugin_loader()
@@ -40,6 +51,9 @@ def preload() -> str:
         from . import engine
 
         engine.adapt()
+    if is_lasting:
+        for name in FIRST_NEEDED:
+            importlib.import_module(name)
     return str(constants.DEFAULT_LOCAL_TMP)
 
 

@@ -70,6 +70,6 @@ class ModuleAction(ActionBase):
             self._task.action, collection_list=self._task.collections
         )
         if found.resolved_fqcn != own:
-            # A namesake in library/ gives way.
-            return None if found.plugin_resolved_collection else own
+            # A namesake in library/ gives way, but many projects wrote a `helm` of their own, with other arguments.
+            return None if found.plugin_resolved_collection or self.module.startswith("helm") else own
         return next((name for name in found.redirect_list if "." in name and not name.startswith("ansible.")), own)
