@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type Arguments, spec } from '#generated/specs/oc_configmap.js';
 import type { KubeObject } from '../kubernetes/model/object.ts';
 import type { ModuleContext } from '../sdk/module.ts';
-import { readInput, textsOf, uniqueEntries } from './client/inputs.ts';
+import { bytesOf, readInput, textsOf, uniqueEntries } from './client/inputs.ts';
 import { manage } from './client/manage.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';
@@ -16,7 +16,7 @@ function configMap({ name, from_file, from_literal }: Arguments, context: Module
   if (!from_file && !from_literal) return object;
   const entries = uniqueEntries([
     ...Object.entries(textsOf(from_file) ?? {}).map(([key, path]) => [key, readInput(path, context)] as const),
-    ...Object.entries(textsOf(from_literal) ?? {}).map(([key, text]) => [key, Buffer.from(text)] as const),
+    ...Object.entries(textsOf(from_literal) ?? {}).map(([key, text]) => [key, bytesOf(text)] as const),
   ]);
   const field = (encoding: 'utf8' | 'base64'): Record<string, string> | null => {
     const own = Object.entries(entries).filter(([, bytes]) => isUtf8(bytes) === (encoding === 'utf8'));

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type Arguments, spec } from '#generated/specs/oc_secret.js';
 import type { KubeObject } from '../kubernetes/model/object.ts';
 import type { ModuleContext } from '../sdk/module.ts';
-import { decodedData, deleteInputs, readInput, textOf, textsOf, uniqueEntries } from './client/inputs.ts';
+import { bytesOf, decodedData, deleteInputs, readInput, textsOf, uniqueEntries } from './client/inputs.ts';
 import { manage } from './client/manage.ts';
 import { Objects } from './client/objects.ts';
 import { defineOcModule } from './client/oc.ts';
@@ -33,7 +33,7 @@ const IMPLIED_TYPES = new Map([
 function secret({ name, type, annotations, files = [], contents = [] }: Arguments, context: ModuleContext): KubeObject {
   const data = uniqueEntries([
     ...files.map(({ name, path }) => [name || basename(path), readInput(path, context).toString('base64')] as const),
-    ...contents.map(({ path, data }) => [basename(path), Buffer.from(textOf(data)).toString('base64')] as const),
+    ...contents.map(({ path, data }) => [basename(path), bytesOf(data).toString('base64')] as const),
   ]);
   return {
     apiVersion: 'v1',

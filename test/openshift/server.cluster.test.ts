@@ -111,3 +111,15 @@ test("oc_secret's decoded values are registered, and never printed", async () =>
     expect(all).not.toMatch(/CANARY|Q0FOQVJZ/);
   }
 });
+
+test('bytes that are not text reach a Secret and a ConfigMap unchanged', async () => {
+  const namespace = await freshNamespace();
+  const bytes = "{{ '/wDpgA==' | b64decode }}";
+  const tasks = [
+    { oc_secret: { namespace, name: 'raw', contents: [{ path: 'a', data: bytes }] } },
+    { oc_configmap: { namespace, name: 'raw', from_literal: { a: bytes } } },
+  ];
+  await playshift(['run', 'play.yml'], { cwd: scratch({ 'play.yml': JSON.stringify(tasks) }) });
+  expect((await api('GET', `/api/v1/namespaces/${namespace}/secrets/raw`)).data).toEqual({ a: '/wDpgA==' });
+  expect((await api('GET', `/api/v1/namespaces/${namespace}/configmaps/raw`)).binaryData).toEqual({ a: '/wDpgA==' });
+});

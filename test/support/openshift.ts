@@ -75,7 +75,7 @@ export async function startOpenShift(options = {}) {
 }
 
 /** Gives nothing for a request that the sandbox is to answer. */
-async function respond(state, { method, url, headers }, body) {
+async function respond(state, { method, url }, body) {
   const { pathname, searchParams } = new URL(url, 'http://stand-in');
   const path = decodeURIComponent(pathname);
   const [, apiVersion, namespace, plural, name] =
@@ -86,12 +86,14 @@ async function respond(state, { method, url, headers }, body) {
   if (state.lacks.includes(apiVersion))
     return status(404, 'NotFound', 'the server could not find the requested resource');
   if (state.user && /^(?:namespaces|apiservices|clusterversions)$/.test(plural)) return forbidden(plural);
-  const call = { ...state, method, namespace, name, body, dry, headers, query: searchParams };
+  const call = { ...state, method, namespace, name, body, dry, query: searchParams };
   if (GROUPS[apiVersion] && !plural) return discovery(apiVersion);
   return GROUPS[apiVersion] ? HANDLERS[plural]?.(call) : facts(state, path);
 }
 
 function facts({ release, history = [{ state: 'Completed', version: `${release}.2` }] }, path) {
+  // Aggregated discovery would give the sandbox's kinds for these groups.
+  if (path === '/apis') return rawApi('GET', path);
   if (path === '/version') return ok({ gitVersion: KUBERNETES[release] });
   if (path === '/version/openshift' && release === '3.11') return ok({ gitVersion: 'v3.11.43+abc-1' });
   if (path.endsWith('/clusterversions/version') && release !== '3.11') {

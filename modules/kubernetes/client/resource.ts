@@ -2,6 +2,7 @@ import { InputError } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { describeObject, isKubeObject, type KubeObject, objectsAt, type Target, textAt } from '../model/object.ts';
 import type { ResourceType } from '../model/resource-type.ts';
+import { localFieldMatcher } from '../model/selectors.ts';
 import type { Write } from './change-set.ts';
 import type { Cluster } from './cluster.ts';
 import { apiPath } from './discovery.ts';
@@ -212,10 +213,13 @@ export class Resource {
   private async page(selection: Selection, { query = {}, retry }: CallOptions): Promise<Page> {
     const { apiVersion, kind, namespaced } = this.type;
     const what = `Failed to list ${describeObject(kind, namespaced ? selection : {})}`;
-    const accept = selection.metadataOnly ? METADATA_LIST : undefined;
-    const page = await this.cluster.request({ what, retry, accept, ...this.selecting(selection, query) });
+    const matches = localFieldMatcher(this.type, selection.fieldSelector);
+    const sent = matches ? { ...selection, fieldSelector: undefined, metadataOnly: false } : selection;
+    const accept = sent.metadataOnly ? METADATA_LIST : undefined;
+    const page = await this.cluster.request({ what, retry, accept, ...this.selecting(sent, query) });
+    const items = objectsAt(page, 'items').map((item) => asObject({ ...item, apiVersion, kind }, what));
     return {
-      items: objectsAt(page, 'items').map((item) => asObject({ ...item, apiVersion, kind }, what)),
+      items: matches ? items.filter(matches) : items,
       resourceVersion: textAt(page, 'metadata.resourceVersion'),
       next: textAt(page, 'metadata.continue'),
     };

@@ -1,7 +1,9 @@
 import { ModuleFailure } from '../../sdk/module.ts';
 import { secondsSince } from '../../values/clock.ts';
 import type { Api } from '../client/cluster.ts';
+import { hasStatus } from '../client/errors.ts';
 import { describeObject, type KubeObject } from '../model/object.ts';
+import { isProjectKind } from '../model/project.ts';
 import { explain } from './explain.ts';
 import { observe, type Subject, type Timing } from './observe.ts';
 import { type Check, Hopeless, isPastDeadline } from './readiness.ts';
@@ -41,6 +43,9 @@ export async function waitUntilGone(api: Api, { metadata }: KubeObject, timing: 
   await waitUntil(api, { name: metadata.name, namespace: metadata.namespace }, timing, (objects) => {
     const object = objects.find((candidate) => candidate.metadata.uid === metadata.uid);
     return object && { object, lack: 'it still exists' };
+  }).catch((error: unknown) => {
+    // A user's rights in a project go with it, and OpenShift then forbids the user to look.
+    if (!isProjectKind(api.type, 'Project') || !hasStatus(error, 403)) throw error;
   });
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { objectAt } from '../../kubernetes/model/object.ts';
+import { codecFor } from '../../sdk/files/encoding.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { InputError, messageOf } from '../../values/errors.ts';
 import { type JsonObject, jsonKey } from '../../values/json.ts';
@@ -12,6 +13,11 @@ import { type Dict, isDict, type Value } from '../../values/value.ts';
 export function textOf(value: Value): string {
   if (value === null) return '';
   return Array.isArray(value) || isDict(value) ? dumpJson(value) : str(value);
+}
+
+/** As `textOf`, for a field that takes any bytes, such as those that `b64decode` gives. */
+export function bytesOf(value: Value): Buffer {
+  return codecFor('utf8').encode(textOf(value));
 }
 
 export function textsOf(dict: Dict | undefined): Record<string, string> | undefined {
