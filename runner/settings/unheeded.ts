@@ -43,7 +43,6 @@ const UNHEEDED: readonly (readonly [variable: string, key: string, harmless: Har
   ['PLAYBOOK_VARS_ROOT', 'playbook_vars_root', /^top$/, "only a play's own folder is searched for group_vars"],
   ['', 'plugin_filters_cfg', EMPTY, 'no module is refused'],
   ['PRECEDENCE', 'precedence', EMPTY, 'group variables have their usual order'],
-  ['PYTHON_INTERPRETER', 'interpreter_python', /^auto/, 'the variable ansible_python_interpreter chooses the Python'],
   ['RETRY_FILES_ENABLED', 'retry_files_enabled', false, 'no .retry file is written'],
   ['STRING_TYPE_FILTERS', 'jinja2.dont_type_filters', EMPTY, 'the usual filters give text that stays text'],
   ['TRANSFORM_INVALID_GROUP_CHARS', 'force_valid_group_names', /^(never|ignore)$/, 'group names stay as written'],
