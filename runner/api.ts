@@ -1,16 +1,19 @@
-// The package's exports. api/surface.ts declares and documents them.
+// The package's exports. modules/custom/surface.ts declares and documents them.
+
+import { defineModule as define, isModule } from '../modules/custom/define.ts';
+import { defineClusterModule as defineForCluster } from '../modules/custom/define-cluster.ts';
+import type * as Api from '../modules/custom/surface.ts';
 import { ModuleFailure as Failure, type Module } from '../modules/sdk/module.ts';
 import { runModule as run } from '../modules/sdk/run.ts';
 import { Session } from '../modules/sdk/session.ts';
 import { toDict, toJsonObject } from '../modules/values/json.ts';
 import { parseJson } from '../modules/values/json-parse.ts';
 import { moduleNamed } from './actions/by-name.ts';
-import { defineModule as define, isModule } from './api/define.ts';
-import type * as Api from './api/surface.ts';
 import { jsonLine } from './report/json-lines.ts';
 import { shownEvent } from './report/shown.ts';
 
 export const defineModule: typeof Api.defineModule = define;
+export const defineClusterModule: typeof Api.defineClusterModule = defineForCluster;
 export const ModuleFailure: typeof Api.ModuleFailure = Failure;
 
 export const runPlaybook: typeof Api.runPlaybook = async (playbooks, options = {}) => {

@@ -1,3 +1,4 @@
+import type { ModuleSchema } from '../../modules/sdk/schema.ts';
 import type { PluginKind } from '../template/registry.ts';
 import type { Action } from './action.ts';
 
@@ -16,6 +17,7 @@ export interface ForeignAction {
   /** Each name that redirects led through. The last may be one of playshift's own. */
   readonly names: readonly string[];
   readonly family: string;
+  readonly schema?: ModuleSchema | undefined;
   /** Why it cannot run here. */
   readonly obstacle: string | undefined;
   readonly run: Action;

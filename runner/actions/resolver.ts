@@ -42,7 +42,7 @@ export class Resolver implements ActionResolver {
       const advice = foreign.advice ? ` ${foreign.advice}` : '';
       throw new PlaybookError(`couldn't resolve module/action '${written}'.${hint}${advice}`, place);
     }
-    const { names, family, obstacle, run } = foreign;
+    const { names, family, schema, obstacle, run } = foreign;
     const redirected = NATIVE_ACTIONS.get(names.at(-1) ?? '');
     if (redirected) return redirected;
     if (obstacle) throw new PlaybookError(obstacle, place);
@@ -52,6 +52,7 @@ export class Resolver implements ActionResolver {
       names: [written, ...names, ...names.map((name) => name.replace(/^\w+\.\w+\./, ''))],
       unrendered: [],
       family,
+      schema,
       run,
     };
   }

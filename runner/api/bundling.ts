@@ -29,11 +29,11 @@ export const STANDALONE: BuildOptions = {
   footer: { js: '})((name)=>process.getBuiltinModule(name)??require(name));' },
 };
 
-/** The source of a program that runs the default export of `file`, with the `runStandalone` of `sdk`. */
+/** The source of a program that runs the default export of `file`, with the `runStandalone` of `sdk`, or hands it to a host. */
 export function standaloneEntry(file: string, sdk: string): string {
   return `import entry from ${JSON.stringify(file)};
 import { runStandalone } from ${JSON.stringify(sdk)};
-runStandalone(entry, process.argv[2]);`;
+typeof playshiftHost === 'function' ? playshiftHost(entry) : runStandalone(entry, process.argv[2]);`;
 }
 
 /** Whether playshift made a file, and so may replace it. */

@@ -10,7 +10,9 @@ export interface Finding {
 }
 
 /** How a task would run under `playshift run`. */
-export type Route = 'native' | 'python' | 'unavailable';
+export type Route = 'native' | 'python' | 'wrap' | 'unavailable';
+
+const FROM_BEST: readonly Route[] = ['native', 'python', 'wrap', 'unavailable'];
 
 /** What a check found. A file that is reached twice is reported once. */
 export class Findings {
@@ -27,10 +29,16 @@ export class Findings {
     this.add(severity, messageOf(error), (error instanceof InputError && error.place) || fallback);
   }
 
+  /** Makes warnings of some errors. */
+  excuse(isExcused: (finding: Finding) => boolean): void {
+    for (const [key, finding] of this.byText)
+      if (isExcused(finding)) this.byText.set(key, { ...finding, severity: 'warning' });
+  }
+
   /** A task takes the worst route of any plugin that it uses. */
   route(task: object, route: Route, plugin?: string): void {
     const known = this.routes.get(task) ?? { route, plugins: [] };
-    if (known.route !== 'unavailable' && route !== 'native') known.route = route;
+    if (FROM_BEST.indexOf(route) > FROM_BEST.indexOf(known.route)) known.route = route;
     if (plugin !== undefined && !known.plugins.includes(plugin)) known.plugins.push(plugin);
     this.routes.set(task, known);
   }

@@ -1,41 +1,36 @@
 import { schemas } from '#generated/schemas.js';
-import { didYouMean } from '../../modules/sdk/suggest.ts';
-import type { Place } from '../../modules/values/place.ts';
+import { InputError } from '../../modules/values/errors.ts';
+import type { Place, Source } from '../../modules/values/place.ts';
 import { repr, str } from '../../modules/values/text.ts';
-import { dictOf, isDict, type Value } from '../../modules/values/value.ts';
+import { dictOf, isDict } from '../../modules/values/value.ts';
 import { defaultsFor } from '../execute/arguments.ts';
 import type { LoadContext } from '../playbook/context.ts';
-import { handlerNames, handlerTopics } from '../playbook/handlers.ts';
 import { findTaskFile, loadRoleInclude, loadTaskFile } from '../playbook/includes.ts';
 import { asList, entriesOf } from '../playbook/keywords.ts';
-import type { Play, Step, Task } from '../playbook/model.ts';
+import type { Keyword, Play, Step, Task } from '../playbook/model.ts';
 import { isFile } from '../playbook/paths.ts';
 import { extendScope } from '../playbook/scope.ts';
 import { TEMPLATED_ACTION } from '../playbook/task.ts';
 import { findFile } from '../template/find-file.ts';
-import { pluginsInFile } from '../template/references.ts';
 import { searchPath } from '../variables/magic.ts';
+import { LockedError } from '../vault/keyring.ts';
 import { argumentProblems, isDynamic } from './arguments.ts';
 import { mayAppear, namedFiles } from './files.ts';
-import type { Findings, Severity } from './findings.ts';
+import type { Severity } from './findings.ts';
+import { needsWrap } from './hosts.ts';
+import type { Inspection } from './inspection.ts';
+import { manifestsOf } from './manifests/of-task.ts';
+import { checkNotifications, type Notifier } from './notifications.ts';
 import { TemplateCheck } from './templates.ts';
 
 const SCHEMAS = new Map(schemas.map((schema) => [schema.title, schema]));
 const CONDITIONS = ['when', 'until', 'changed_when', 'failed_when'];
 const READS_ONLY = /^(debug|assert|fail|stat|slurp|include_|k8s)/;
 
-export interface Inspection {
-  readonly findings: Findings;
-  /** Every `vars` met on the way, to be checked once it is known which are used. */
-  readonly variables: Set<Value>;
-  /** The text of every file met on the way, by its path. */
-  readonly texts: Map<string, string>;
-}
-
 /** Checks one play's tasks in order, following the includes whose names are no templates. */
 export class PlayCheck {
   private readonly followed = new Set<string>();
-  private readonly notifying: { task: Task; severity: Severity }[] = [];
+  private readonly notifying: Notifier[] = [];
   /** The arguments of earlier tasks that may have made files. */
   private readonly written: string[] = [];
   private handlersKnown = true;
@@ -44,11 +39,14 @@ export class PlayCheck {
     private readonly play: Play,
     private readonly context: LoadContext,
     private readonly inspection: Inspection,
+    private readonly isRemote: boolean,
   ) {}
 
   async run(): Promise<void> {
     const { play, inspection } = this;
     for (const vars of play.vars) inspection.variables.add(vars);
+    for (const { value } of entriesOf(play.source, 'vars_prompt'))
+      inspection.names.define(isDict(value) ? value.get('name') : null);
     for (const { value, place } of entriesOf(play.source, 'vars_files')) {
       const names = asList(value);
       if (names.some(isDynamic)) continue;
@@ -58,14 +56,17 @@ export class PlayCheck {
     }
     await this.steps(play.sections.flat(), 'error');
     await this.steps(play.handlers.flat(), 'error');
-    this.checkNotifications();
+    const certain = this.handlersKnown && this.context.settings.errorOnMissingHandler;
+    checkNotifications(this.notifying, play.handlers.flat(), certain, inspection.findings);
   }
 
   /** A mistake is only a warning where the playbook expects a failure, or can never get to it. */
   private async steps(steps: readonly Step[], severity: Severity): Promise<void> {
     for (const step of steps) {
-      if (step.kind === 'role') await this.steps([...step.dependencies, ...step.steps], severity);
-      else if (step.kind === 'task') await this.task(step, isExcused(step) ? 'warning' : severity);
+      if (step.kind === 'role') {
+        for (const given of [step.role.params, step.role.entryVars]) this.inspection.variables.add(given);
+        await this.steps([...step.dependencies, ...step.steps], severity);
+      } else if (step.kind === 'task') await this.task(step, isExcused(step) ? 'warning' : severity);
       else {
         await this.steps(step.block, step.rescue.length > 0 ? 'warning' : severity);
         await this.steps([...step.rescue, ...step.always], severity);
@@ -74,18 +75,21 @@ export class PlayCheck {
   }
 
   private async task(task: Task, severity: Severity): Promise<void> {
-    const { findings, variables, texts } = this.inspection;
+    const { findings, variables, texts, names } = this.inspection;
     const { action, source, scope, args, place } = task;
     if (place) texts.set(place.source.name, place.source.text);
     const route = action.family === 'python' || action.family === 'unavailable' ? action.family : 'native';
     findings.route(source, route, route === 'native' ? undefined : task.written);
-    for (const vars of scope.vars) variables.add(vars);
+    if (needsWrap(task, this.isRemote)) findings.route(source, 'wrap');
+    names.defineBy(task);
+    for (const vars of [...scope.vars, ...scope.params]) variables.add(vars);
     if (scope.keywords.has('notify')) this.notifying.push({ task, severity });
 
-    const templates = new TemplateCheck(findings, this.context.actions, severity, source);
-    const bare = action.name === 'assert' ? 'that' : action.name === 'debug' ? 'var' : '';
+    const templates = new TemplateCheck(this.inspection, this.context, severity, source);
+    const bare = (key: string): Keyword[] => entriesOf(args, key).filter(({ value }) => !isDynamic(value));
     await templates.conditions([...scope.when, ...CONDITIONS.slice(1).flatMap((key) => entriesOf(source, key))]);
-    await templates.conditions(entriesOf(args, bare).filter(({ value }) => !isDynamic(value)));
+    if (action.name === 'assert') await templates.conditions(bare('that'));
+    if (action.name === 'debug') await templates.expressions(bare('var'));
     await templates.value([
       args,
       ...task.argumentTemplates,
@@ -93,20 +97,16 @@ export class PlayCheck {
     ]);
     for (const [key, value] of source) {
       if (key === 'loop' || str(key).startsWith('with_')) await templates.value(value);
-      if (str(key).startsWith('with_')) {
-        await templates.uses(
-          () => (place ? [{ kind: 'lookup', name: str(key).slice(5), place, conditional: false }] : []),
-          place,
-        );
-      }
+      if (str(key).startsWith('with_')) await templates.plugin('lookup', str(key).slice(5), place);
     }
 
-    const schema = ['python', 'program'].includes(action.family) ? undefined : SCHEMAS.get(action.name);
+    const schema = ['python', 'program'].includes(action.family) ? action.schema : SCHEMAS.get(action.name);
     const complete = task.argumentTemplates.length === 0 && defaultsFor(task, this.context.collections).length === 0;
     for (const problem of schema ? argumentProblems(schema, args, task.written, place, complete) : []) {
       findings.add(severity, problem.message, problem.place);
     }
     await this.files(task, templates);
+    if (action.family === 'kubernetes') this.manifests(task, severity);
     if (action.name === 'include_tasks' || action.name === 'include_role') await this.include(task, severity);
     else if (!READS_ONLY.test(action.name)) this.written.push(repr(args));
     if (action === TEMPLATED_ACTION) this.handlersKnown = false;
@@ -119,12 +119,38 @@ export class PlayCheck {
       else if (folder === 'vars' && isFile(path)) this.context.files.loadVariables(path, place);
       else if (folder === 'templates' && isFile(path)) {
         const delimiters = [...task.args.keys()].some((key) => /_(start|end)_string$/.test(str(key)));
-        await templates.uses(() => {
-          const { text } = this.context.files.source(path);
-          this.inspection.texts.set(path, text);
-          return delimiters ? [] : pluginsInFile(path, text);
-        }, place);
+        const { text } = this.read(path, templates.severity) ?? {};
+        if (text !== undefined) this.inspection.texts.set(path, text);
+        if (text !== undefined && !delimiters) await templates.file(path, text);
       }
+    }
+  }
+
+  private manifests(task: Task, severity: Severity): void {
+    const { action, args, scope, place } = task;
+    // Another argument, from a template or from module_defaults, may be the kind or its version.
+    if (task.argumentTemplates.length > 0) return;
+    const open = (folder: string, name: string): Source | undefined => {
+      const path = args.get('remote_src') ? undefined : this.find(folder, name, scope);
+      return path && isFile(path) ? this.read(path, severity) : undefined;
+    };
+    const state = args.get('state') ?? 'present';
+    const writes = action.name === 'k8s' && state !== 'absent';
+    const guarded = scope.when.some(({ value }) => /version|api/i.test(str(value)));
+    try {
+      this.inspection.manifests().check(manifestsOf(task, open), { args, severity, writes, guarded });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.inspection.findings.addError(severity, error, place);
+    }
+  }
+
+  private read(path: string, severity: Severity): Source | undefined {
+    try {
+      return this.context.files.source(path);
+    } catch (error) {
+      this.inspection.findings.addError(error instanceof LockedError ? 'warning' : severity, error);
+      return undefined;
     }
   }
 
@@ -155,34 +181,6 @@ export class PlayCheck {
     } catch (error) {
       this.handlersKnown = false;
       this.inspection.findings.addError(isRole ? unsure : severity, error, place);
-    }
-  }
-
-  private checkNotifications(): void {
-    const handlers = this.play.handlers.flat();
-    const known = new Set(
-      handlers.flatMap((handler) => [
-        ...handlerNames(handler, str(handler.source.get('name') ?? '')),
-        ...handlerTopics(handler),
-      ]),
-    );
-    const certain = this.handlersKnown && this.context.settings.errorOnMissingHandler;
-    if (handlers.some(({ source }) => isDynamic(source.get('name') ?? null))) return;
-    for (const { task, severity } of this.notifying) {
-      const { value = null, place } = task.scope.keywords.get('notify') ?? {};
-      // A task that never changes anything notifies nobody.
-      const silent =
-        task.source.get('changed_when') === false ||
-        (task.action.family === 'action' && !task.source.has('changed_when'));
-      for (const name of asList(value)
-        .filter((entry) => !isDynamic(entry) && !known.has(str(entry)))
-        .map(str)) {
-        this.inspection.findings.add(
-          certain && !silent ? severity : 'warning',
-          `No handler is named '${name}' or listens to it.${didYouMean(name, known)}`,
-          place,
-        );
-      }
     }
   }
 

@@ -36,6 +36,7 @@ export function reportOf(found: Findings, cwd: string): CheckReport {
       total: routes.length,
       native: tasks('native').length,
       python: tasks('python').length,
+      wrap: tasks('wrap').length,
       unavailable: tasks('unavailable').length,
     },
     plugins: { python: plugins('python'), unavailable: plugins('unavailable') },
@@ -57,6 +58,7 @@ export function reportText({ findings, errors, warnings, tasks, plugins }: Check
     `${count(errors, 'error')}, ${count(warnings, 'warning')}. Of ${count(tasks.total, 'task')}:`,
     `  ${tasks.native} run natively`,
     `  ${tasks.python} run through Python${named(plugins.python)}`,
+    ...(tasks.wrap > 0 ? [`  ${tasks.wrap} act on other hosts, and need playshift wrap`] : []),
     `  ${tasks.unavailable} cannot run${named(plugins.unavailable)}`,
   ].join('\n');
 }

@@ -7,7 +7,6 @@ import { isFile, isFolder } from '../playbook/paths.ts';
 export type Target =
   { readonly file: string; readonly role?: undefined } | { readonly file: string | undefined; readonly role: string };
 
-const PLAY_LINE = /^\ufeff?(- | {2})?\s*(hosts|(ansible\.builtin\.)?import_playbook)\s*:/m;
 const NOT_SEARCHED = /^(\.|(node_modules|collections|files|templates|vars|defaults|group_vars|host_vars)$)/;
 
 /** What to check for a path: itself, or the playbooks and roles under it. Playbooks come first. */
@@ -34,11 +33,12 @@ function search(folder: string): Target[] {
       .filter(wanted)
       .map(({ name }) => join(folder, name))
       .sort();
-  const playbooks = paths(({ name }) => /\.ya?ml$/.test(name)).filter((file) => {
-    const text = readFileSync(file, 'utf8');
-    return PLAY_LINE.test(text) && /^\ufeff?- /m.test(text);
-  });
-  const tasks = isFolder(join(folder, 'tasks')) ? yamlUnder(join(folder, 'tasks')) : [];
+  const inTasks = isFolder(join(folder, 'tasks')) ? yamlUnder(join(folder, 'tasks')) : [];
+  const playbooks = [...paths((entry) => !entry.isDirectory() && /\.ya?ml$/.test(entry.name)), ...inTasks].filter(
+    (file) => kindOf(file) === 'playbook',
+  );
+  // A role may keep manifests and templates among its tasks. One that a task includes is checked there.
+  const tasks = inTasks.filter((file) => kindOf(file) === 'tasks');
   if (isRole(folder))
     return [
       { role: folder, file: undefined },
@@ -47,6 +47,15 @@ function search(folder: string): Target[] {
     ];
   const deeper = paths((entry) => entry.isDirectory() && entry.name !== 'tasks').flatMap(search);
   return [...[...playbooks, ...tasks].map((file) => ({ file })), ...deeper];
+}
+
+function kindOf(file: string): 'playbook' | 'tasks' | 'other' {
+  const text = isFile(file) ? new TextDecoder().decode(readFileSync(file)) : '';
+  const [, indent] = /^(?:[ \t]*(?:#.*|---.*)?\r?\n)*( *)(?:-\s|\[)/.exec(text) ?? [];
+  if (indent === undefined) return 'other';
+  return new RegExp(`^${indent}(?:- +| {2})(?:hosts|(?:ansible\\.builtin\\.)?import_playbook)\\s*:`, 'm').test(text)
+    ? 'playbook'
+    : 'tasks';
 }
 
 function yamlUnder(folder: string): string[] {

@@ -1,3 +1,4 @@
+import type { ModuleSchema } from '../../modules/sdk/schema.ts';
 import type { Place } from '../../modules/values/place.ts';
 import type { PluginKind } from '../template/registry.ts';
 
@@ -12,6 +13,8 @@ export interface NamedAction {
   readonly names: readonly string[];
   /** Its folder under modules/, or `action`. Another's module is `python`, run through Ansible, or `program`. */
   readonly family: string;
+  /** The arguments of a module that `playshift build` made. */
+  readonly schema?: ModuleSchema | undefined;
   readonly statement?: Statement | undefined;
 }
 

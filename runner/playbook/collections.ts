@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, relative } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { expandPath, readSource } from '../../modules/sdk/paths.ts';
 import { findOnPath } from '../../modules/sdk/process/find-program.ts';
@@ -11,6 +11,7 @@ import { isFile, isFolder } from './paths.ts';
 export class Collections {
   private readonly playbookRoots: string[] = [];
   private pythonRoots: string[] | undefined;
+  private readonly checkouts = new Map<string, string>();
   private readonly runtimes = new Map<string, Dict>();
 
   constructor(
@@ -23,6 +24,18 @@ export class Collections {
     if (!this.playbookRoots.includes(root)) this.playbookRoots.push(root);
   }
 
+  /** A collection's source, which then comes before any installed copy. */
+  addCheckout(collection: string, folder: string): void {
+    this.checkouts.set(collection, folder);
+  }
+
+  /** The full name of a role in a checkout. */
+  roleName(path: string): string | undefined {
+    const [collection, folder] = [...this.checkouts].find(([, root]) => path.startsWith(`${root}/roles/`)) ?? [];
+    const name = folder && `${collection}.${relative(join(folder, 'roles'), path).replaceAll('/', '.')}`;
+    return name && splitFullName(name) && name;
+  }
+
   /** The folders that may hold `ansible_collections`, without those of Ansible's own Python. */
   roots(): string[] {
     return [...this.playbookRoots, ...this.configured.map((root) => root.replace(/\/ansible_collections$/, ''))];
@@ -33,7 +46,7 @@ export class Collections {
     if (!/^\w+\.\w+$/.test(collection)) return undefined;
     const within = (roots: readonly string[]): string | undefined =>
       roots.map((root) => join(root, 'ansible_collections', ...collection.split('.'))).find(isFolder);
-    return within(this.roots()) ?? within(this.sitePackages());
+    return this.checkouts.get(collection) ?? within(this.roots()) ?? within(this.sitePackages());
   }
 
   /** A collection's meta/runtime.yml. */
@@ -78,4 +91,12 @@ export class Collections {
 export function splitFullName(name: string): { collection: string; name: string } | undefined {
   const [, collection, rest] = /^(\w+\.\w+)\.([\w.]+)$/.exec(name) ?? [];
   return collection && rest ? { collection, name: rest } : undefined;
+}
+
+/** The collection that the text of a galaxy.yml describes. Many such files are templates, and so no valid YAML. */
+export function checkoutName(galaxy: string): string | undefined {
+  const [namespace, name] = ['namespace', 'name'].map(
+    (key) => new RegExp(`^${key}: *['"]?(\\w+)`, 'm').exec(galaxy)?.[1],
+  );
+  return namespace && name && `${namespace}.${name}`;
 }

@@ -5,7 +5,7 @@ import type { Place } from '../../modules/values/place.ts';
 import { repr, str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { roleArgumentCheck } from './argument-checks.ts';
-import type { LoadContext } from './context.ts';
+import { type LoadContext, loadEach } from './context.ts';
 import { PlaybookError } from './errors.ts';
 import { handlerLists } from './handlers.ts';
 import { asList, entriesOf, KEYWORDS } from './keywords.ts';
@@ -81,12 +81,11 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
   const scope: Scope = { ...outer, role, collections: collections.length > 0 ? collections : outer.collections };
   context.actions.addFolder(role.path);
 
-  const dependencies: RoleStep[] = [];
-  for (const entry of entriesOf(meta, 'dependencies')) {
+  const dependencies = await loadEach(entriesOf(meta, 'dependencies'), context, async (entry) => {
     const dependency = await loadRoleEntry(entry, scope, context, true);
-    dependencies.push(dependency);
     role.dependencies.push(dependency.role);
-  }
+    return dependency;
+  });
   const load = (path: string, inner: Scope): Promise<Step[]> =>
     context.loadSteps(context.files.load(path, place), enterFile(inner, path, place), place);
   const handlers = dependencies.flatMap((dependency) => dependency.handlers);

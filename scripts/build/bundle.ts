@@ -3,14 +3,22 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { SHARED, STANDALONE, standaloneEntry } from '../../runner/api/bundling.ts';
-import { writeLicences } from './licences.ts';
+import { noticeComment, noticesFor } from './licences.ts';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
 const URL_OF_BUNDLE = '"use strict";var bundleUrl=require("node:url").pathToFileURL(__filename).href;';
 
 /** Large, and needed by few runs. In files of their own they cost the others nothing. */
-const SET_ASIDE = ['#generated/schemas.js', 'execa', 'yaml', 'entities/decode', 'prom-client', 'selfsigned'];
+const SET_ASIDE = [
+  '#generated/schemas.js',
+  'execa',
+  'yaml',
+  'entities/decode',
+  'ajv/dist/2020.js',
+  'prom-client',
+  'selfsigned',
+];
 
 export async function bundleCommand(): Promise<void> {
   const command = await build({
@@ -48,7 +56,10 @@ export async function bundleCommand(): Promise<void> {
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: URL_OF_BUNDLE },
   });
-  writeLicences(Object.keys({ ...command.metafile?.inputs, ...libraries.metafile?.inputs }));
+  writeOutput(
+    'dist/THIRD-PARTY-LICENCES',
+    noticesFor(Object.keys({ ...command.metafile?.inputs, ...libraries.metafile?.inputs })),
+  );
   await build({
     ...SHARED,
     entryPoints: ['runner/cli/launcher.ts'],
@@ -73,8 +84,9 @@ export async function bundlePrograms(): Promise<void> {
 /** One self-contained file for each module, as dist/modules/NAME. */
 export async function bundleModules(modules: readonly ModuleSource[]): Promise<void> {
   const files = new Map(modules.flatMap(({ name, file }) => (file ? [[name, file] as const] : [])));
-  const { outputFiles = [] } = await build({
+  const { outputFiles = [], metafile } = await build({
     ...STANDALONE,
+    metafile: true,
     entryPoints: [...files.keys()].map((name) => ({ in: `standalone:${name}`, out: name })),
     outdir: 'dist/modules',
     write: false,
@@ -94,5 +106,8 @@ export async function bundleModules(modules: readonly ModuleSource[]): Promise<v
       },
     ],
   });
-  for (const { path, contents } of outputFiles) writeOutput(`dist/modules/${basename(path, '.js')}`, contents, 0o755);
+  for (const { path, text } of outputFiles) {
+    const inputs = Object.keys(metafile?.outputs[`dist/modules/${basename(path)}`]?.inputs ?? {});
+    writeOutput(`dist/modules/${basename(path, '.js')}`, text + noticeComment(inputs), 0o755);
+  }
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { SHARED } from '../../runner/api/bundling.ts';
 import { COLLECTION_FOLDER, isShipped, LISTING_FILE, PLUGIN_FOLDER } from '../../runner/overlay/layout.ts';
+import { noticesFor } from './licences.ts';
 import { writeOutput } from './output.ts';
 import type { ModuleSource } from './schemas.ts';
 
@@ -12,7 +13,7 @@ const PLUGINS = `${OVERLAY}/${COLLECTION_FOLDER}/plugins`;
 
 /** What real Ansible loads: playshift.core, and the plugin that leads other names to it. It needs dist/modules. */
 export async function buildOverlay(modules: readonly ModuleSource[]): Promise<void> {
-  const [generated] = await Promise.all([
+  const [generated, { metafile }] = await Promise.all([
     generate(),
     build({
       ...SHARED,
@@ -20,8 +21,11 @@ export async function buildOverlay(modules: readonly ModuleSource[]): Promise<vo
       outdir: `${PLUGINS}/plugin_utils`,
       outExtension: { '.js': '.cjs' },
       format: 'cjs',
+      metafile: true,
     }),
   ]);
+  // Each module carries its own notices.
+  writeOutput(`${OVERLAY}/${COLLECTION_FOLDER}/THIRD-PARTY-LICENCES`, noticesFor(Object.keys(metafile.inputs)));
   for (const [path, content] of generated) writeOutput(`${OVERLAY}/${path}`, content);
   cpSync('runner/overlay/python/overlay', `${OVERLAY}/${PLUGIN_FOLDER}`, { recursive: true, filter: isShipped });
   cpSync('runner/overlay/python/plugins', PLUGINS, { recursive: true, filter: isShipped });

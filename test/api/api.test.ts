@@ -9,7 +9,10 @@ import { playshift, ROOT, scratch } from '../support/playshift.ts';
 vi.setConfig({ testTimeout: 120_000 });
 
 const page = readFileSync(join(ROOT, 'docs/writing-a-module.md'), 'utf8');
-const [MODULE, PLAYBOOK, SCRIPT] = Array.from(page.matchAll(/```(?:ts|yaml)\n(.*?)```/gs), ([, code]) => code);
+const [MODULE, PLAYBOOK, CLUSTER_MODULE, SCRIPT] = Array.from(
+  page.matchAll(/```(?:ts|yaml)\n(.*?)```/gs),
+  ([, code]) => code,
+);
 
 /** A project that has installed the package. */
 function consumer(files) {
@@ -86,11 +89,12 @@ defineModule({
   test("can type-check the manual's module and run its script", async () => {
     const cwd = consumer({
       'module.ts': MODULE,
+      'cluster.ts': CLUSTER_MODULE,
       'script.js': SCRIPT,
       'site.yml': '- {name: Make, command: touch token.txt}',
     });
     symlinkSync(join(ROOT, 'node_modules/@types'), join(cwd, 'node_modules/@types'));
-    expect(await typeCheck(cwd, '--types', 'node', '--skipLibCheck', 'module.ts')).toMatchObject({
+    expect(await typeCheck(cwd, '--types', 'node', '--skipLibCheck', 'module.ts', 'cluster.ts')).toMatchObject({
       stdout: '',
       exitCode: 0,
     });

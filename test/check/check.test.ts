@@ -1,17 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { check } from '../../runner/check/check.ts';
-import { reportOf } from '../../runner/check/report.ts';
 import { requirePrograms } from '../support/ansible.ts';
 import { playshift, ROOT, scratch } from '../support/playshift.ts';
+import { findings as everyFinding } from './support.ts';
 
-async function findings(files, path = 'main.yml', cwd = scratch(files)) {
-  const report = reportOf(await check({ playbooks: [path], cwd }), cwd);
-  return report.findings.map(
-    ({ file, line, column, severity, message }) => `${file}:${line}:${column} ${severity} ${message}`,
-  );
-}
+/** These snippets leave their variables undefined. */
+const findings = async (...given) =>
+  (await everyFinding(...given)).filter((line) => !line.includes('defines the variable'));
 
 test.each([
   ['- k8s_inof: {}', /^main.yml:1:3 error .*Did you mean 'k8s_info'/],
@@ -82,7 +78,7 @@ describe('with Ansible installed', () => {
       'Of 3 tasks:\n  1 run natively\n  1 run through Python: own\n  1 cannot run: nowhere',
     );
     const { tasks } = JSON.parse((await playshift(['check', '--json', 'main.yml'], { cwd })).stdout);
-    expect(tasks).toEqual({ total: 3, native: 1, python: 1, unavailable: 1 });
+    expect(tasks).toEqual({ total: 3, native: 1, python: 1, wrap: 0, unavailable: 1 });
   });
 });
 
@@ -102,9 +98,11 @@ test.each([
   ),
   ...casesIn('test/cases/field', () => true),
 ])('%s, which runs, passes', async (folder) => {
-  expect((await findings({}, 'main.yml', join(ROOT, folder))).filter((line) => / error /.test(line))).toEqual([]);
+  expect((await findings({}, 'main.yml', { cwd: join(ROOT, folder) })).filter((line) => / error /.test(line))).toEqual(
+    [],
+  );
 });
 
 test('the example playbooks pass', async () => {
-  expect(await findings({}, 'playbooks', ROOT)).toEqual([]);
+  expect(await everyFinding({}, 'playbooks', { cwd: ROOT })).toEqual([]);
 });

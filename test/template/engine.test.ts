@@ -4,7 +4,7 @@ import { describeError } from '../../modules/values/errors.ts';
 import { describePlace } from '../../modules/values/place.ts';
 import { repr } from '../../modules/values/text.ts';
 import { authored, Deferred, DeferredDict } from '../../runner/template/authored.ts';
-import { pluginsIn, pluginsInFile } from '../../runner/template/references.ts';
+import { locateInFile, parse } from '../../runner/template/syntax/parse.ts';
 import { scratch } from '../support/playshift.ts';
 import { templarWith } from '../support/templar.ts';
 
@@ -217,10 +217,14 @@ describe('files', () => {
 describe('references', () => {
   const brief = ({ kind, name, conditional, place }) =>
     `${describePlace(place)} ${kind} ${name}${conditional ? '?' : ''}`;
+  const pluginsIn = (text, form) => {
+    const locate = locateInFile('t.j2', text);
+    return parse(text, form, locate).references.map((use) => ({ ...use, place: locate(use.offset) }));
+  };
 
   test('list the plugins of a file with their places', () => {
     const text = "{{ a | b.c.d is e }}\n{% if q('f') %}{{ a | map('g') }}{% endif %}";
-    expect(pluginsInFile('t.j2', text).map(brief)).toEqual([
+    expect(pluginsIn(text, 'file').map(brief)).toEqual([
       't.j2:1:8 filter b.c.d',
       't.j2:1:17 test e',
       't.j2:2:7 lookup f?',
@@ -229,9 +233,8 @@ describe('references', () => {
     ]);
   });
 
-  test('read a conditional with or without delimiters', () => {
-    for (const text of ['a | bool', '{{ a | bool }}'])
-      expect(pluginsIn(text, 'condition')).toMatchObject([{ name: 'bool' }]);
+  test('read a conditional', () => {
+    expect(pluginsIn('a | bool', 'condition')).toMatchObject([{ name: 'bool' }]);
     expect(() => pluginsIn('a |', 'condition')).toThrow('Syntax error in expression');
   });
 });

@@ -1,5 +1,7 @@
 import type { Filter, ForeignPlugins, Lookup, Test } from '../../template/plugins.ts';
 import type { PluginKind } from '../../template/registry.ts';
+import type { Action } from '../action.ts';
+import { readDescription } from '../built.ts';
 import type { ForeignAction, ForeignActions, NoAction } from '../foreign.ts';
 import { NATIVE_ACTIONS } from '../native.ts';
 import type { Bridge } from './bridge.ts';
@@ -45,14 +47,14 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
     const { found, names, file, advice } = this.finder.find('module', written, collections);
     if (!found) return { found, advice, candidates: [...this.finder.moduleNames(written)] };
     const style = file ? styleOf(file) : 'python';
-    if (file && style !== 'python')
-      return {
-        found,
-        names,
-        family: 'program',
-        obstacle: undefined,
-        run: async (args, context) => (await import('./programs.ts')).runProgramModule(file, style, args, context),
-      };
+    if (file && style !== 'python') {
+      const { schema, usesCluster } = readDescription(file) ?? {};
+      const run: Action = async (args, context) =>
+        usesCluster && !context.launcher.become && !context.jobSeconds
+          ? (await import('../hosted.ts')).runHosted(file, args, context)
+          : (await import('./programs.ts')).runProgramModule(file, style, args, context);
+      return { found, names, family: 'program', schema, obstacle: undefined, run };
+    }
     return {
       found,
       names,

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
+import { descriptionLine } from '../../actions/built.ts';
 import { isStandalone, STANDALONE, standaloneEntry } from '../../api/bundling.ts';
 import { DIST } from '../../installation.ts';
 import { isFile } from '../../playbook/paths.ts';
@@ -22,7 +23,7 @@ const command: Command = {
       );
     const program = await bundle(resolve(source));
     mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `.${name}.new`), program, { mode: 0o755 });
+    writeFileSync(join(folder, `.${name}.new`), program + (await describe(program, source)), { mode: 0o755 });
     renameSync(join(folder, `.${name}.new`), join(folder, name));
     process.stdout.write(`Built ${join(folder, name)}\n`);
     return 0;
@@ -43,4 +44,23 @@ async function bundle(source: string): Promise<string> {
     logLevel: 'silent',
   });
   return outputFiles.map(({ text }) => text).join('');
+}
+
+/** The schema is a value in the module's code, so the module is loaded once, in a process of its own. */
+async function describe(program: string, source: string): Promise<string> {
+  const { execa } = await import('execa');
+  const host = `globalThis.playshiftHost = ({ schema, clusterDefinition }) => {
+    require('node:fs').writeFileSync(3, JSON.stringify({ schema, usesCluster: Boolean(clusterDefinition) }));
+    process.exit(0);
+  };//`;
+  const { stdio, stderr } = await execa(process.execPath, ['--input-type=commonjs', '-'], {
+    input: host + program,
+    stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
+    timeout: 60_000,
+    reject: false,
+  });
+  if (stdio[3]) return descriptionLine(JSON.parse(stdio[3]));
+  const cause = /^\w*Error: .*/m.exec(stderr)?.[0] ?? 'it gave no module';
+  process.stderr.write(`Warning: ${source} cannot be loaded here, so check and doc will not know it: ${cause}\n`);
+  return '';
 }

@@ -1,5 +1,5 @@
 // All that the package exports. The build makes dist/api.d.ts of this file, so it holds only declarations.
-import type { ArgumentSchema, ModuleSchema } from '../../modules/sdk/schema.ts';
+import type { ArgumentSchema, ModuleSchema } from '../sdk/schema.ts';
 
 /** Plain data. A `bigint` is an integer beyond 2^53. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
@@ -13,6 +13,11 @@ export declare function runModule(module: string | Module, args?: JsonObject, op
 
 /** Defines a module. Export it as the file's default, and `playshift build` makes a program of it. */
 export declare function defineModule<const Schema extends ModuleSchema>(definition: ModuleDefinition<Schema>): Module;
+
+/** Defines a module that works on a cluster. It also takes k8s's connection arguments. */
+export declare function defineClusterModule<const Schema extends ModuleSchema>(
+  definition: ClusterModuleDefinition<Schema>,
+): Module;
 
 /** Fails the task, with further result keys if given. Any other error fails it with its message alone. */
 export declare class ModuleFailure extends Error {
@@ -107,6 +112,59 @@ export interface ModuleContext {
   warn(message: string): void;
   /** Masks a text wherever it appears in the result, as for an `x-no-log` argument. */
   hide(secret: string): void;
+}
+
+export interface ClusterModuleDefinition<Schema extends ModuleSchema> {
+  readonly schema: Schema;
+  /** True unless given, since the client writes nothing in check mode. */
+  readonly supportsCheckMode?: boolean;
+  run(args: ValueOf<Schema>, context: ModuleContext & { readonly cluster: ClusterClient }): Result | Promise<Result>;
+}
+
+/** What every object has. Extend it for the fields of a kind. */
+export interface KubernetesObject {
+  apiVersion: string;
+  kind: string;
+  metadata: {
+    name?: string;
+    namespace?: string;
+    uid?: string;
+    labels?: Record<string, string>;
+    annotations?: Record<string, string>;
+  };
+}
+
+type AnyObject = KubernetesObject & JsonObject;
+
+/** Without a namespace, the context's is meant. */
+export interface ObjectName {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string | undefined;
+}
+
+/** Without a namespace, all are meant. */
+export interface ObjectQuery extends Omit<ObjectName, 'name'> {
+  readonly labelSelector?: string | undefined;
+  readonly fieldSelector?: string | undefined;
+}
+
+/** The task's cluster. In check mode a write changes nothing, and gives the object as it would be. */
+export interface ClusterClient {
+  get<Kind extends KubernetesObject = AnyObject>(name: ObjectName): Promise<Kind | undefined>;
+  list<Kind extends KubernetesObject = AnyObject>(query: ObjectQuery): Promise<Kind[]>;
+  /** Creates or updates, as k8s does with `apply: true`. */
+  apply<Kind extends KubernetesObject = AnyObject>(object: NoInfer<Kind>): Promise<Kind>;
+  /** Merges fields into an object that exists. A list is replaced, and null removes a field. */
+  patch<Kind extends KubernetesObject = AnyObject>(name: ObjectName, fields: JsonObject): Promise<Kind>;
+  /** Gives whether there was something to delete. */
+  delete(name: ObjectName): Promise<boolean>;
+  /** Waits until the object is ready, or `until` holds, for `timeout` seconds (120). Check mode only reads it. */
+  wait<Kind extends KubernetesObject = AnyObject>(
+    name: ObjectName,
+    options?: { readonly until?: (object: Kind) => boolean; readonly timeout?: number },
+  ): Promise<Kind | undefined>;
 }
 
 /** The type of what a schema describes, after coercion and defaults. */

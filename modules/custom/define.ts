@@ -1,20 +1,28 @@
-import type { Module } from '../../modules/sdk/module.ts';
-import type { ModuleSchema, Validator } from '../../modules/sdk/schema.ts';
-import { validateArguments } from '../../modules/sdk/validate.ts';
+import type { Module, ModuleContext, ModuleResult } from '../sdk/module.ts';
+import type { ModuleSchema, Validator } from '../sdk/schema.ts';
+import { validateArguments } from '../sdk/validate.ts';
 import type { ModuleDefinition } from './surface.ts';
 
 /** A user's module. Its schema is compiled on first use, where those of playshift's own are compiled by the build. */
 export function defineModule<const Schema extends ModuleSchema>(definition: ModuleDefinition<Schema>): Module {
-  const schema: ModuleSchema = { type: 'object', additionalProperties: false, ...definition.schema };
-  let validator: Promise<Validator<Parameters<typeof definition.run>[0]>> | undefined;
+  return withValidation(definition.schema, definition.supportsCheckMode ?? false, definition.run.bind(definition));
+}
+
+export function withValidation<Arguments>(
+  given: ModuleSchema,
+  supportsCheckMode: boolean,
+  run: (args: Arguments, context: ModuleContext) => ModuleResult | Promise<ModuleResult>,
+): Module {
+  const schema: ModuleSchema = { type: 'object', additionalProperties: false, ...given };
+  let validator: Promise<Validator<Arguments>> | undefined;
   return {
     schema,
     async run(coerced, context) {
       validator ??= compile(schema);
       const args = validateArguments({ schema, validate: await validator }, coerced);
-      if (context.checkMode && !definition.supportsCheckMode)
+      if (context.checkMode && !supportsCheckMode)
         return { skipped: true, msg: `remote module (${context.name}) does not support check mode` };
-      return definition.run(args, context);
+      return run(args, context);
     },
   };
 }

@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { changeSetOf } from '../../modules/kubernetes/client/change-set.ts';
+import { Session } from '../../modules/sdk/session.ts';
+import { runPlaybook } from '../../runner/execute/run.ts';
+import { api, freshNamespace, rawApi } from '../support/cluster.ts';
+import { playshift, scratch } from '../support/playshift.ts';
+
+const SOURCE = `import { defineClusterModule, ModuleFailure } from 'playshift';
+
+export default defineClusterModule({
+  schema: {
+    title: 'tenant',
+    description: 'Keeps a tenant.',
+    properties: { namespace: { type: 'string' }, password: { type: 'string' }, fail: { type: 'boolean' } },
+    required: ['namespace'],
+  },
+  async run({ namespace, password, fail }, { cluster }) {
+    const name = { apiVersion: 'v1', kind: 'Secret', namespace, name: 'tenant' };
+    if (!password) return { deleted: await cluster.delete(name) };
+    await cluster.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name: 'tenant' }, stringData: { password } });
+    if (fail) throw new ModuleFailure('stopped halfway', { step: 2 });
+    if (await cluster.get(name)) await cluster.patch(name, { metadata: { labels: { tenant: 'yes' } } });
+    await cluster.wait(name, { until: (secret) => secret.metadata.labels?.tenant === 'yes' });
+    return { count: (await cluster.list({ ...name, labelSelector: 'tenant' })).length };
+  },
+});
+`;
+
+async function project() {
+  const namespace = await freshNamespace();
+  const cwd = scratch({
+    'tenant.ts': SOURCE,
+    'site.yml': `- tenant: {namespace: ${namespace}, password: "{{ password | default(omit) }}", fail: "{{ fail | default(omit) }}", host: "{{ server | default(omit) }}"}`,
+    'wrong.yml': '- tenant: {namespace: a, pasword: b, context: c}',
+  });
+  expect((await playshift(['build', 'tenant.ts'], { cwd })).all).toBe('Built library/tenant');
+  return { cwd, namespace, path: `/api/v1/namespaces/${namespace}/secrets/tenant` };
+}
+
+test('a built module has check mode, masked diffs, changed and the guard, with no code for them', async () => {
+  const { cwd, path } = await project();
+  const run = async (...flags) => (await playshift(['run', 'site.yml', '-v', '--diff', ...flags], { cwd })).all;
+  const checked = await run('--check', '-e', 'password=canary');
+  expect(checked).toMatch(/\+ +password: '?\*{8}[\s\S]*changed=1/);
+  expect(checked).not.toMatch(/canary|Y2FuYXJ5/);
+  expect((await rawApi('GET', path)).status).toBe(404);
+  expect(await run('-e', 'password=canary fail=true')).toMatch(/"changed": true, "msg": "stopped halfway", "step": 2/);
+  expect(await run('-e', 'password=canary')).toMatch(/"changed": true, "count": 1/);
+  expect(await run('-e', 'password=canary')).toMatch(/"changed": false, "count": 1/);
+  const env = { PLAYSHIFT_SANDBOX_LOOPBACK: '0' };
+  expect((await playshift(['run', 'site.yml', '-e', 'server=https://127.0.0.1:1'], { cwd, env })).all).toContain(
+    'confined to the sandbox',
+  );
+  expect(await run()).toMatch(/"changed": true, "deleted": true/);
+});
+
+test("its writes are entries of the run's change set, and it also runs as a program", async () => {
+  const { cwd, namespace, path } = await project();
+  const [session, verbs] = [new Session(), []];
+  changeSetOf(session).follow({ changed: ({ verb }) => void verbs.push(verb) });
+  await runPlaybook({ playbooks: ['site.yml'], cwd, session, extraVars: ['password=one'] });
+  expect(verbs).toEqual(['create', 'update']);
+  const { stdout } = await execa(join(cwd, 'library/tenant'), {
+    input: JSON.stringify({ namespace, password: 'two' }),
+  });
+  expect(JSON.parse(stdout)).toMatchObject({ changed: true, count: 1 });
+  expect((await api('GET', path)).data).toEqual({ password: btoa('two') });
+});
+
+test('check and doc know it, and it carries the notices of what it bundles', async () => {
+  const { cwd } = await project();
+  expect((await playshift(['check', 'wrong.yml'], { cwd })).stdout).toMatch(/no argument 'pasword'.*\n\n1 error/);
+  expect((await playshift(['doc', 'tenant'], { cwd })).stdout).toMatch(
+    /Keeps a tenant[\s\S]*password[\s\S]*kubeconfig/,
+  );
+  expect((await playshift(['doc'], { cwd })).stdout).toMatch(/tenant +Keeps a tenant/);
+  expect(readFileSync(join(cwd, 'library/tenant'), 'utf8')).toMatch(/^ajv \(MIT\)\n\nThe MIT License/m);
+});
