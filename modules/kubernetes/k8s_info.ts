@@ -16,6 +16,9 @@ export default defineModule(spec, async (args, context) => {
   const found =
     api && (await (wait ? awaitObjects(api, args, wait) : findObjects(api, { ...subjectOf(api, args), metadataOnly })));
   if (!found) {
+    if (context.env.PLAYSHIFT_SANDBOX_SERVER && apiVersion.startsWith('config.openshift.io/')) {
+      context.warn(`The sandbox has no ${kind} in ${apiVersion}. Start it with --openshift, --with or --like.`);
+    }
     const msg = `Failed to find API for resource with apiVersion "${apiVersion}" and kind "${kind}"`;
     return { resources: [], api_found: false, msg, failed: args.wait_for ? true : undefined };
   }

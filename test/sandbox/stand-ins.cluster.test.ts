@@ -1,11 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { api, eventually, freshNamespace, rawApi, uniqueName } from '../support/cluster.ts';
+import { standalone } from '../support/playshift.ts';
 
 const reaches = (path, status) => eventually(async () => expect((await api('GET', path)).status).toMatchObject(status));
 const goes = (path) => eventually(async () => expect((await rawApi('GET', path)).status).toBe(404));
 
 test('by default the sandbox lacks the group by which playbooks know OpenShift 4', async () => {
-  expect((await rawApi('GET', '/apis/config.openshift.io/v1/clusterversions')).status).toBe(404);
+  expect(await standalone('k8s_info', { api_version: 'config.openshift.io/v1', kind: 'ClusterVersion' })).toMatchObject(
+    {
+      api_found: false,
+      warnings: [expect.stringContaining('--openshift')],
+    },
+  );
 });
 
 describe('OLM', () => {
