@@ -71,13 +71,26 @@ function maskKeys(dict: Dict, other: Value | undefined, paths: readonly Path[], 
 
 function secretsOf(dict: Dict): readonly Path[] | undefined {
   const kind = dict.get('kind');
-  // oc_secret's answer.
-  if (typeof kind !== 'string') return dict.has('decoded') && dict.has('returncode') ? [['decoded', '*']] : undefined;
+  if (typeof kind !== 'string') return secretsOfResult(dict);
   // The items of a SecretList do not state their kind.
   if (kind.endsWith('List')) return within(['items', '*'], kind.slice(0, -'List'.length));
   const own = SECRET_FIELDS.get(kind);
   // Nor need the definition among a task's arguments.
   return own && [...own, ...within(['definition'], kind), ...within(['resource_definition'], kind)];
+}
+
+function secretsOfResult(dict: Dict): readonly Path[] | undefined {
+  // oc_secret's answer.
+  if (dict.has('decoded') && dict.has('returncode')) return [['decoded', '*']];
+  // A Helm release's status. Any value may be a secret, and so may whatever was rendered from it.
+  if (dict.has('release_values') && dict.has('values')) {
+    const parts = ['values', 'release_values', 'manifest', 'hooks'].map((key) => [key, '*']);
+    return dict.get('notes') ? [...parts, ['notes']] : parts;
+  }
+  const printed = dict.has('command') && dict.get('stdout');
+  return typeof printed === 'string' && /^(?:NOTES:$|# Source: )/m.test(printed)
+    ? [['stdout'], ['stdout_lines']]
+    : undefined;
 }
 
 function within(prefix: Path, kind: string): Path[] {
