@@ -12,13 +12,15 @@ const NEWLINE = 0x0a;
 
 const [ansible = '', socketPath = ''] = process.argv.slice(2);
 const session = new Session();
+let busy = 0;
 /** Those that await an answer. Any of them can print for the user, which this process cannot. */
 const callers = new Set<Socket>();
 standardErrorOf(session).write = (text) =>
   [...callers].find(({ writable }) => writable)?.write(`${JSON.stringify(text)}\n`);
 
 createServer(serve).listen({ fd: 0 });
-setInterval(() => isWanted() || process.exit(), WATCH_INTERVAL_MS);
+// A call that was cut off may still be cleaning up: helm must end its release's operation.
+setInterval(() => isWanted() || busy > 0 || process.exit(), WATCH_INTERVAL_MS);
 // Ansible is still reading the playbook, so the most used module and Node's list of authorities load at no cost.
 catalog.find(({ name }) => name === 'k8s')?.load();
 createSecureContext();
@@ -32,7 +34,9 @@ function serve(socket: Socket): void {
     chunks.push(chunk);
     if (chunk.at(-1) !== NEWLINE) return;
     callers.add(socket.on('close', () => callers.delete(socket)));
+    busy++;
     socket.end(`${await answerCall(Buffer.concat(chunks).toString(), { session, signal: caller.signal })}\n`);
+    busy--;
   });
   // Until it has this greeting, the caller knows that nothing has run.
   socket.write('\n');
