@@ -156,7 +156,7 @@ async function labelled(label: Keyword | undefined, { templar, result }: TaskOut
     if (!(error instanceof UndefinedError)) throw error;
     const message = `Failed to template loop_control.label: ${error.message}`;
     result.set('failed', true).set('msg', message);
-    return { label: null, problem: { message, place: label?.place } };
+    return { problem: { message, place: label?.place } };
   }
 }
 

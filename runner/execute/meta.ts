@@ -25,14 +25,14 @@ const METAS = new Map<string, Meta>(
     // A local connection keeps no state.
     reset_connection: () => undefined,
     flush_handlers: (hosts, batch, task, order) => {
-      if (task.scope.inHandlers) throw new InputError('flush_handlers cannot be used as a handler', task.place);
+      if (task.scope.inHandlers) throw new InputError('a handler cannot be flush_handlers', task.place);
       return flushHandlers(hosts, order, batch);
     },
     end_host: endHosts,
     end_role: (hosts, batch, { scope: { role, inHandlers }, place }) => {
       if (!role || inHandlers)
         throw new PlaybookError(
-          `Cannot execute 'end_role' from ${inHandlers ? 'a handler' : 'outside of a role'}`,
+          `end_role belongs among a role's tasks, not ${inHandlers ? 'in a handler' : 'outside of a role'}`,
           place,
         );
       for (const host of hosts) {
@@ -83,7 +83,7 @@ export async function runMeta(task: Task, hosts: readonly string[], order: Order
   const once = FOR_ALL_HOSTS.has(name);
   if (task.scope.inHandlers) for (const host of once ? batch.hosts : hosts) batch.of(host).due.delete(handlerKey(task));
   const when = UNCONDITIONAL.has(name) ? [] : task.scope.when;
-  if (when.length < task.scope.when.length) warn(`${name} task does not support when conditional`, task.place);
+  if (when.length < task.scope.when.length) warn(`meta: ${name} ignores its when`, task.place);
   const chosen: string[] = [];
   for (const host of once ? [first] : hosts) {
     if (await firstFalse(when, await variables.templarFor(batch.subject(task.scope, host)))) {

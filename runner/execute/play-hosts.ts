@@ -52,7 +52,7 @@ export async function gatheringSteps(play: Play, templar: Templar, run: Run): Pr
 
 export function checkLimit(run: Run): void {
   if (run.variables.inventory.hosts.size > 0 && limitOf(run)?.size === 0) {
-    throw new InputError('Specified inventory, host pattern and/or --limit leaves us with no hosts to target.');
+    throw new InputError('--limit matches no host of the inventory, so there are no hosts to target');
   }
 }
 
@@ -87,7 +87,7 @@ function match(pattern: string, { variables: { inventory }, settings, warn }: Ru
   return matchHosts(pattern, inventory.membership(), (term) => {
     const implicit = inventory.find(term);
     if (implicit) return [implicit.name];
-    const message = `Could not match supplied host pattern, ignoring: ${term}`;
+    const message = `Could not match '${term}' to any host or group`;
     if (settings.patternMismatch === 'error' && !quiet) throw new InputError(message);
     if (settings.patternMismatch === 'warning' && !quiet) warn(message);
     return [];

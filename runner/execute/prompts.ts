@@ -46,7 +46,7 @@ async function ask(entry: Dict, name: string, { prompt, warn, session }: Run): P
   for (let tries = 0; tries < 3; tries++) {
     const answer = await prompt(question, { echo });
     if (!echo) secretsOf(session).add(answer);
-    if (answer === undefined) warn('Not prompting as we are not in interactive mode');
+    if (answer === undefined) warn('Not prompting, since there is no terminal');
     if (answer === undefined || !readBoolean(entry.get('confirm') ?? false)) return answer;
     if (answer === (await prompt(`confirm ${question}`, { echo }))) return answer;
     warn(`The two values entered for ${name} do not match`);

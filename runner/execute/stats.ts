@@ -1,6 +1,6 @@
 import { numericValue } from '../../modules/values/equality.ts';
 import { type Dict, Float, isDict, type Value } from '../../modules/values/value.ts';
-import { mergeDicts } from '../variables/layers.ts';
+import { mergeDicts } from '../inventory/merge.ts';
 
 export const COUNTS = ['ok', 'changed', 'unreachable', 'failed', 'skipped', 'rescued', 'ignored'] as const;
 

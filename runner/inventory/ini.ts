@@ -29,7 +29,7 @@ export function readIniInventory(source: Source, inventory: Inventory, origin: D
     } else if (kind === 'hosts') {
       readHost(line, place, author, (name, vars) => inventory.addHost(name, group, vars, origin));
     } else if (kind === 'vars') {
-      inventory.group(group).vars.set(...readPair(line, place, author));
+      inventory.assign(inventory.group(group), ...readPair(line, place, author));
     } else {
       const child = line.replace(/\s*#.*/, '');
       if (/\s/.test(child)) throw new InputError('Expected one group name', place);

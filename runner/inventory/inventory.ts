@@ -1,8 +1,9 @@
 import { compareText } from '../../modules/values/equality.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
-import { type Dict, dictOf } from '../../modules/values/value.ts';
+import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 import { authored } from '../template/authored.ts';
+import { mergeDicts } from './merge.ts';
 
 export interface Host {
   readonly name: string;
@@ -36,7 +37,8 @@ export class Inventory {
   private implicit: Host | undefined;
   private members: { version: number; lists: Map<string, string[]> } | undefined;
 
-  constructor() {
+  /** `merges` is `hash_behaviour = merge`. */
+  constructor(private readonly merges = false) {
     this.group('all');
     this.group('ungrouped');
   }
@@ -55,9 +57,15 @@ export class Inventory {
   addHost(name: string, groupName = 'all', vars: Dict = new Map(), origin: Dict = new Map()): Host {
     const host = this.hosts.get(name) ?? { name, vars: new Map(origin), groups: new Set<Group>() };
     this.hosts.set(name, host);
-    for (const [key, value] of vars) host.vars.set(key, value);
+    for (const [key, value] of vars) this.assign(host, key, value);
     this.join(host, groupName);
     return host;
+  }
+
+  /** Sets a variable of a host or group, which an earlier source may have set too. */
+  assign({ vars }: Host | Group, name: Value, value: Value): void {
+    const earlier = vars.get(name);
+    vars.set(name, this.merges && isDict(earlier) && isDict(value) ? mergeDicts(earlier, value) : value);
   }
 
   join(host: Host, groupName: string): void {

@@ -31,7 +31,7 @@ export async function readScriptInventory(
     const body = isDict(value) ? value : dictOf({ hosts: value });
     for (const host of asList(body.get('hosts')))
       hosts.add(inventory.addHost(str(host), group.name, new Map(), origin).name);
-    for (const [name, variable] of dictAt(body, 'vars')) group.vars.set(name, variable);
+    for (const [name, variable] of dictAt(body, 'vars')) inventory.assign(group, name, variable);
     for (const child of asList(body.get('children'))) inventory.addChild(group.name, str(child));
   }
   const meta = dictAt(groups, '_meta');

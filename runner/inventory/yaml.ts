@@ -14,7 +14,7 @@ export function readYamlInventory(groups: Dict, inventory: Inventory, origin: Di
     for (const section of body.keys()) {
       const entries = sectionOf(body, section);
       if (section === 'vars') {
-        for (const [name, value] of entries) group.vars.set(name, value);
+        for (const [name, value] of entries) inventory.assign(group, name, value);
       } else if (section === 'hosts') {
         for (const written of entries.keys()) {
           const { names, port } = expandHostName(str(written), placeOfKey(entries, written));
@@ -29,7 +29,7 @@ export function readYamlInventory(groups: Dict, inventory: Inventory, origin: Di
         for (const child of entries.keys()) inventory.addChild(group.name, str(child), placeOfKey(entries, child));
       } else {
         warn(
-          `Skipping unexpected key (${str(section)}) in group (${group.name}), only "vars", "children" and "hosts" are valid`,
+          `'${str(section)}' in the group '${group.name}' is ignored: a group has hosts, vars and children`,
           placeOfKey(body, section),
         );
       }

@@ -4,7 +4,7 @@ import { readBoolean } from '../../modules/values/boolean.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
-import { type Dict, isDict } from '../../modules/values/value.ts';
+import { type Dict, isDict, typeName } from '../../modules/values/value.ts';
 import type { LoadContext } from './context.ts';
 import { PlaybookError } from './errors.ts';
 import { addHandlers } from './handlers.ts';
@@ -26,12 +26,9 @@ export function checkIncludeArguments({ action: { name }, args, argumentTemplate
   const unknown = [...args.keys()].map(str).find((option) => !known.includes(option));
   if (unknown) throw new PlaybookError(`Invalid options for ${name}: ${unknown}.${didYouMean(unknown, known)}`, place);
   if (argumentTemplates.length === 0 && !known.slice(0, ofRole ? 3 : 2).some((option) => args.get(option))) {
-    throw new PlaybookError(
-      ofRole ? `'name' is a required field for ${name}.` : `No file specified for ${name}`,
-      place,
-    );
+    throw new PlaybookError(ofRole ? `${name} needs the name of a role` : `No file specified for ${name}`, place);
   }
-  if (ofRole && scope.inHandlers) throw new PlaybookError(`Using '${name}' as a handler is not supported.`, place);
+  if (ofRole && scope.inHandlers) throw new PlaybookError(`a handler cannot be ${name}`, place);
   const apply = args.get('apply') ?? new Map();
   if (!isDict(apply)) throw new PlaybookError('apply must be a dictionary of keywords', place);
   checkKeywords(apply, 'Block');
@@ -73,6 +70,8 @@ export async function loadRoleInclude(
 ): Promise<RoleStep> {
   const text = (option: string): string | undefined => {
     const value = args.get(option) ?? null;
+    if (isDict(value) || Array.isArray(value))
+      throw new PlaybookError(`${option} must be text, got ${typeName(value)}`, task.place);
     return value === null ? undefined : str(value);
   };
   const flag = (option: string, fallback: boolean): boolean => {

@@ -138,7 +138,7 @@ function checkShape(source: Dict, actionKey: string, module: string, outer: Scop
   const loops = [...source.keys()].map(str).filter((key) => key === 'loop' || key.startsWith('with_'));
   if (loops[1]) throw new PlaybookError(`duplicate loop in task: ${loops[1]}`, placeOfKey(source, loops[1]));
   if (loops[0]?.startsWith('with_') && source.get(loops[0]) === null) {
-    throw new PlaybookError(`you must specify a value when using ${loops[0]}`, placeOfKey(source, loops[0]));
+    throw new PlaybookError(`${loops[0]} has nothing to loop over`, placeOfKey(source, loops[0]));
   }
   if (loops[0] && module.startsWith('import_')) {
     const advice = `Only '${module.replace('import', 'include')}' can be repeated.`;

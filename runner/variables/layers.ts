@@ -1,5 +1,6 @@
 import { str } from '../../modules/values/text.ts';
-import { type Dict, isDict, type Value } from '../../modules/values/value.ts';
+import { isDict, type Value } from '../../modules/values/value.ts';
+import { mergeDicts } from '../inventory/merge.ts';
 import type { Variables } from '../template/plugins.ts';
 
 /** One level of precedence. A dict is one. */
@@ -50,13 +51,4 @@ export function computedLayer<Subject>(
     get: (name) => table.get(name)?.(subject),
     keys: () => [...table].flatMap(([name, compute]) => (compute(subject) === undefined ? [] : [name])),
   };
-}
-
-export function mergeDicts(weak: Dict, strong: Dict): Dict {
-  const merged = new Map(weak);
-  for (const [key, value] of strong) {
-    const earlier = merged.get(key);
-    merged.set(key, isDict(earlier) && isDict(value) ? mergeDicts(earlier, value) : value);
-  }
-  return merged;
 }

@@ -17,8 +17,7 @@ import { findSource } from './upload.ts';
 
 /** Renders on the controller, and has `copy` put the result in place. */
 export async function template(raw: Dict, context: ActionContext): Promise<Dict> {
-  if (raw.get('state'))
-    return toDict({ changed: false, failed: true, msg: "'state' cannot be specified on a template" });
+  if (raw.get('state')) return toDict({ changed: false, failed: true, msg: "template takes no 'state'" });
   if (!raw.get('src') || !raw.get('dest'))
     return toDict({ changed: false, failed: true, msg: 'src and dest are required' });
   const render = defineModule(spec, async (args) => {

@@ -13,8 +13,7 @@ export const setFact: Action = async (args, { templar, task }) => {
   const facts = await withRenderedNames(args, templar, task.args);
   const cacheable = readBoolean(facts.get('cacheable') ?? false) ?? false;
   facts.delete('cacheable');
-  if (facts.size === 0)
-    throw new InputError('No key/value pairs provided, at least one is required for this action to succeed');
+  if (facts.size === 0) throw new InputError('No key/value pairs: set_fact needs a variable to set');
   for (const [name, value] of facts) facts.set(name, asFact(value, templar.surroundings));
   return dictOf({ ansible_facts: facts, _ansible_facts_cacheable: cacheable });
 };

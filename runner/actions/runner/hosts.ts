@@ -14,7 +14,7 @@ const GROUP_KEYS = ['groups', 'groupname', 'group'];
 export const addHost: Action = (args, { changeInventory }) => {
   const first = (keys: readonly string[]): Value => keys.map((key) => args.get(key)).find(Boolean) ?? '';
   const [, name = '', port] = /^(.*?)(?:(?<!:.*):(\d+))?$/s.exec(str(first(NAME_KEYS))) ?? [];
-  if (name === '') throw new InputError('name, host or hostname needs to be provided');
+  if (name === '') throw new InputError('add_host needs the name of a host');
   const given = first(GROUP_KEYS);
   const groups = (Array.isArray(given) ? given.map(str) : str(given).split(',')).flatMap((group) => group.trim() || []);
   const vars: Dict = new Map([...args].filter(([key]) => ![...NAME_KEYS, ...GROUP_KEYS].includes(str(key))));

@@ -6,10 +6,10 @@ import { compareText } from '../../../modules/values/equality.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
+import { mergeDicts } from '../../inventory/merge.ts';
 import { secretSources } from '../../playbook/files.ts';
 import { isFolder } from '../../playbook/paths.ts';
 import { requireFile } from '../../template/find-file.ts';
-import { mergeDicts } from '../../variables/layers.ts';
 import type { ActionContext } from '../action.ts';
 import { defineAction } from './define.ts';
 

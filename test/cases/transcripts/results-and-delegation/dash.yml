@@ -1,0 +1,3 @@
+-
+- debug: {msg: after a dash}
+-

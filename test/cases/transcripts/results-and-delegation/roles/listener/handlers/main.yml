@@ -1,0 +1,1 @@
+- {name: h, listen: topic, debug: {msg: heard}}
