@@ -45,8 +45,11 @@ export function defaultsFor({ scope, action }: Task, collections: Collections): 
   const own: Keyword[] = [];
   for (const [name, defaults] of scope.moduleDefaults) {
     if (action.names.includes(name)) own.push(defaults);
-    else if (name.startsWith('group/') && isInGroup(action, name.slice('group/'.length), collections, new Set()))
-      ofGroups.push(defaults);
+    else if (name.startsWith('group/')) {
+      const group = name.slice('group/'.length);
+      const meanings = [group, ...scope.collections.map((collection) => `${collection}.${group}`)];
+      if (meanings.some((meaning) => isInGroup(action, meaning, collections, new Set()))) ofGroups.push(defaults);
+    }
   }
   return [...ofGroups, ...own];
 }

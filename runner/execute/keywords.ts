@@ -9,9 +9,9 @@ import type { Keyword } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 
 /** Each gives `undefined` for a keyword that is absent, null, or omitted at every level. */
-export const renderBoolean = typed('true or false', readBoolean);
+export const renderBoolean = typed('boolean', readBoolean);
 export const renderText = typed('text', str);
-export const renderNumber = typed('a number', (value) => {
+export const renderNumber = typed('number', (value) => {
   const number = numericValue(COERCIONS.number.convert(value) ?? null);
   return number === undefined ? undefined : Number(number);
 });
@@ -39,7 +39,7 @@ function typed<Type>(
     if (value === undefined || value === null) return undefined;
     const converted = convert(value);
     if (converted === undefined)
-      throw new InputError(`this keyword must be ${expected}, got ${typeName(value)}`, keyword.place);
+      throw new InputError(`this keyword's value, a ${typeName(value)}, is not a valid ${expected}`, keyword.place);
     return converted;
   };
   const absent = Promise.resolve(undefined);

@@ -62,7 +62,7 @@ export function eventFor(
   const result = outcome.items ? withoutInvocations(outcome.result) : outcome.result;
   const module = outcome.action?.name ?? task.module;
   const diff = hints?.get('_ansible_printed_diff');
-  const hidden = outcome.noLog || hints?.get('_ansible_no_log') === true;
+  const hidden = outcome.noLog || isTruthy(hints?.get('_ansible_no_log') ?? false);
   return {
     type: outcome.loopVars ? 'item' : 'result',
     task: module === task.module ? task : { ...task, module },

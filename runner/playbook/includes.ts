@@ -79,7 +79,8 @@ export async function loadRoleInclude(
     if (value === undefined) throw new InputError(`${option} must be true or false`, task.place);
     return value;
   };
-  const isPublic = flag('public', task.action.name === 'import_role' && !context.settings.privateRoleVars);
+  const { privateRoleVars, publicIncludes } = context.settings;
+  const isPublic = flag('public', task.action.name === 'import_role' ? !privateRoleVars : publicIncludes);
   const allowDuplicates = flag('allow_duplicates', true);
   // The parameters of the role that includes beat the include's own variables.
   const scope = outer.role?.params.size ? { ...outer, params: [...outer.params, outer.role.params] } : outer;

@@ -26,7 +26,7 @@ export async function loadPlaybook(
   const entries = project.files.load(path, place) ?? [];
   if (!Array.isArray(entries)) {
     const where = isDict(entries) ? placeOf(entries) : place;
-    throw new PlaybookError(`expected a list of plays, got ${typeName(entries)} in ${path}`, where);
+    throw new PlaybookError(`A playbook must be a list of plays, got ${typeName(entries)} in ${path}`, where);
   }
   if (entries.length === 0) throw new PlaybookError(`Empty playbook, nothing to do: ${path}`, place);
   project.collections.addPlaybookFolder(dirname(path));

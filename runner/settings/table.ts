@@ -53,6 +53,8 @@ export const SETTINGS = ({ home, text, boolean, integer, list, path, paths }: Se
     hashBehaviour: text('HASH_BEHAVIOUR', 'hash_behaviour', 'replace'),
     injectFacts: boolean('INJECT_FACT_VARS', 'inject_facts_as_vars', true),
     privateRoleVars: boolean('PRIVATE_ROLE_VARS', 'private_role_vars', false),
+    /** Only an explicit `false` makes included roles public too. */
+    publicIncludes: !boolean('PRIVATE_ROLE_VARS', 'private_role_vars', true),
 
     become: boolean('BECOME', 'privilege_escalation.become', false),
     becomeUser: text('BECOME_USER', 'privilege_escalation.become_user', 'root'),

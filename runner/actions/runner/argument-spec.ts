@@ -76,7 +76,7 @@ function problemsOf(options: Dict, values: Dict, parent: string, rules: Dict = n
   const known = names.flatMap(namesOf);
   const unknown = [...values.keys()]
     .filter((name) => !known.includes(name))
-    .map((name) => (parent ? `${parent}.` : '') + str(name));
+    .map((name) => (parent ? `${parent.replaceAll(' -> ', '.')}.` : '') + str(name));
   return [
     ...(missing.length > 0 ? [`missing required arguments: ${missing.map(str).sort().join(', ')}${where}`] : []),
     ...names.flatMap((name) => valueProblems(str(name), optionOf(name), given(name), parent)),
