@@ -52,7 +52,7 @@ export interface Run extends Project {
 export async function prepareRun(options: RunOptions, session: Session): Promise<Run> {
   const { cwd = process.cwd(), env = process.env, signal = new AbortController().signal } = options;
   const { prompt = async () => undefined, onEvent: emit = () => undefined } = options;
-  const where = { cwd, env };
+  const where = { cwd, env, signal };
   const settings = settingsFor(options, readSettings(where), cwd);
   const warned = new Set<string>();
   const warn: Warn = (message, place) => {

@@ -49,8 +49,8 @@ export async function prepareInvocation(
   const become = action.needsConnection ? await becomeFor(task, templar, target, run) : undefined;
   const env = added ? { ...run.env, ...added } : run.env;
   const cwd = batch.play.folder;
-  const warn = (message: string): void =>
-    run.warn(noLog ? 'A task with no_log gave a warning, which is hidden.' : message);
+  // Under `no_log` it hides the message.
+  const { warn } = templar.surroundings;
   const progress = noLog ? undefined : (text: string): void => run.emit({ type: 'progress', text });
   const say = noLog ? undefined : (message: string): void => run.emit({ type: 'notice', message });
 

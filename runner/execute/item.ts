@@ -33,11 +33,13 @@ export async function runItem(
   let seen = variables;
   const templarWith = (...locals: Dict[]): Templar => {
     const made = run.variables.templar(batch.subject(task.scope, host), seen.with(...locals));
-    return timeout > 0 ? made.amid({ timeout }) : made;
+    return timeout > 0 || noLog ? made.amid({ timeout, warn }) : made;
   };
-  let templar = templarWith();
   // Until `no_log` is known, having it at all hides the outcome.
   let noLog = keywords.has('no_log') || run.settings.noLog;
+  const warn = (message: string): void =>
+    run.warn(noLog ? 'A task with no_log gave a warning, which is hidden.' : message);
+  let templar = templarWith();
   let delegate: string | undefined;
   const finish = (outcome: Pick<TaskOutcome, 'result'> & Partial<TaskOutcome>): TaskOutcome => {
     markException(outcome.result);

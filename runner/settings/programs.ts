@@ -7,7 +7,11 @@ export function isProgram(path: string): boolean {
   return (statSync(path).mode & 0o111) !== 0 && /^#!|\0/.test(readFileSync(path, 'latin1'));
 }
 
-export async function outputOf(path: string, args: readonly string[], { cwd, env }: Surroundings): Promise<Buffer> {
+export async function outputOf(
+  path: string,
+  args: readonly string[],
+  { cwd, env, signal }: Surroundings,
+): Promise<Buffer> {
   const { execa } = await import('execa');
   const done = await execa(path, args, {
     cwd,
@@ -16,6 +20,7 @@ export async function outputOf(path: string, args: readonly string[], { cwd, env
     reject: false,
     // Its own handler of signals would end the run without a recap.
     cleanup: false,
+    ...(signal && { cancelSignal: signal }),
     stdin: 'inherit',
     encoding: 'buffer',
   });

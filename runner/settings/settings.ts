@@ -12,6 +12,8 @@ import { type Find, findUnheeded } from './unheeded.ts';
 export interface Surroundings {
   readonly cwd: string;
   readonly env: Environment;
+  /** Ends a program that gives a password or an inventory. */
+  readonly signal?: AbortSignal;
 }
 
 export type Prompt = (question: string, options: { echo: boolean }) => Promise<string | undefined>;

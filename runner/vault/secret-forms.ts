@@ -11,7 +11,11 @@ export function formsOf(secret: string): string[] {
   const wholes = new Set([secret, ...decoded(secret)].flatMap((text) => [text, text.trim()]));
   return [...wholes]
     .filter((text) => text.length >= SHORTEST_SECRET)
-    .flatMap((text) => [text, ...quoted(text), ...[...lines(text), ...inBase64(text)].filter(isLongEnough)]);
+    .flatMap((text) => [
+      text,
+      ...quoted(text),
+      ...[...lines(text), ...unescaped(text), ...inBase64(text)].filter(isLongEnough),
+    ]);
 }
 
 function decoded(text: string): string[] {
@@ -37,6 +41,11 @@ function quoted(text: string): string[] {
     inUrl.replaceAll('%2F', '/'),
     inUrl.replaceAll('%20', '+'),
   ];
+}
+
+/** What is left as it is, however a program escapes the rest. */
+function unescaped(text: string): string[] {
+  return text.includes('\n') ? [] : text.split(/[\\'"]|[^ -~]/);
 }
 
 /** A file of secrets is indented, or parsed, on its way to the output. */

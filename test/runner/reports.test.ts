@@ -106,7 +106,7 @@ test.for([
 });
 
 test('a setting warns only if it would have changed the run', async () => {
-  const harmless = 'retry_files_enabled = False\nhost_key_checking = False\ninterpreter_python = auto_silent';
+  const harmless = 'retry_files_enabled = False\nhost_key_checking = False\nfact_caching_timeout = 5';
   const { stderr, cwd } = await run(`${harmless}\nfact_caching = jsonfile`, {
     env: { ANSIBLE_EXECUTABLE: '/bin/bash' },
   });

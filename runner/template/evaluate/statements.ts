@@ -1,4 +1,4 @@
-import type { Value } from '../../../modules/values/value.ts';
+import { Range, type Value } from '../../../modules/values/value.ts';
 import { defineMacro } from '../objects/macro.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import type { MacroDefinition, Statement, StatementKinds } from '../syntax/tree.ts';
@@ -7,7 +7,7 @@ import { type CompileOptions, compileCall, compileExpression, compilePlugin, com
 import { compileFor, JUMPS } from './for.ts';
 import { shallowCopy } from './lazy.ts';
 import { located } from './located.ts';
-import { capture } from './output.ts';
+import { capture, type Output } from './output.ts';
 import { after, each, reduceEach } from './pending.ts';
 import type { Block, Execute, Scope } from './scope.ts';
 import { isContainer } from './settled.ts';
@@ -48,7 +48,9 @@ const COMPILERS: Compilers = {
     const evaluate = compileExpression(value, options);
     // What is printed stays as it was, whatever the template does to it later.
     const keep = (result: Value): Value => (options.mutates && isContainer(result) ? shallowCopy(result) : result);
-    return (scope, output) => output.muted || after(evaluate(scope), (result) => output.write(keep(result)));
+    const write = (result: Value, { frame }: Scope, output: Output): void =>
+      output.write(result instanceof Range && frame.evaluation.older ? [...result] : keep(result));
+    return (scope, output) => output.muted || after(evaluate(scope), (result) => write(result, scope, output));
   },
   if: ({ branches, otherwise }, options) =>
     branches.reduceRight(
@@ -66,7 +68,10 @@ const COMPILERS: Compilers = {
     const body = compileStatements(node.body, { ...options, inLoop: true });
     return compileFor(node, body, compileStatements(node.otherwise, options), options);
   },
-  do: ({ value }, options) => compileExpression(value, options),
+  do({ value }, options) {
+    const evaluate = compileExpression(value, options);
+    return (scope) => evaluate(scope);
+  },
   jump({ to, offset }, { inLoop }) {
     if (!inLoop) throw new TemplateSyntaxError(`'${to}' outside loop`, offset);
     return () => {

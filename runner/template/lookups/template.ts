@@ -22,7 +22,7 @@ export const template: Lookup = async (terms, named, { templar, surroundings, ol
     const name = textOf(term, "a template's name");
     const path = requireFile(surroundings, 'templates', name);
     const value = await templar.evaluateFile(path, { variables, syntax, name, conversion });
-    older?.made(isNative && !converts ? 'string' : 'template', value);
+    older?.made(converts ? 'template' : 'string', value);
     results.push(value === null && surroundings.readFile(path).length === 0 ? '' : value);
   }
   return results;

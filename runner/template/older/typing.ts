@@ -1,4 +1,4 @@
-import { Float, isInt, Range, Tuple, type Value } from '../../../modules/values/value.ts';
+import { Float, isInt, Tuple, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../authored.ts';
 import { isContainer } from '../evaluate/settled.ts';
 import type { TemplateSurroundings } from '../plugins.ts';
@@ -44,7 +44,6 @@ export class OlderTyping {
     const { conversion } = this;
     if (part === undefined) return conversion === 'native' ? null : '';
     if (typeof part === 'string') return conversion !== 'none' && this.staysText(part) ? part : undefined;
-    if (part instanceof Range) return [...part];
     if (conversion === 'native') return part;
     // Its text would be read back as the same value.
     return conversion === 'data' && (isContainer(part) || part instanceof DeferredDict) && !(part instanceof Tuple)
