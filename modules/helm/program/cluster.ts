@@ -1,5 +1,5 @@
 import { connect } from '../../kubernetes/client/cluster.ts';
-import type { Connection, ConnectionArguments } from '../../kubernetes/client/connection.ts';
+import { type Connection, type ConnectionArguments, resolveConnection } from '../../kubernetes/client/connection.ts';
 import type { ExecPlugin } from '../../kubernetes/client/exec-plugin.ts';
 import type { ProxySettings } from '../../kubernetes/client/proxy.ts';
 import type { Release } from '../../kubernetes/client/release.ts';
@@ -27,7 +27,7 @@ export function releaseOf(given: ReleaseArguments, context: ModuleContext): Rele
   }
   const insecure = readBoolean(context.env.HELM_KUBEINSECURE_SKIP_TLS_VERIFY ?? false);
   const args = { ...given, validate_certs: given.validate_certs ?? (insecure ? false : undefined) };
-  const cluster = connect(args, context);
+  const cluster = connect(isConfigured(args, context) ? { ...args, host: undefined } : args, context);
   return {
     cluster,
     namespace: namespace || cluster.namespace,
@@ -35,6 +35,16 @@ export function releaseOf(given: ReleaseArguments, context: ModuleContext): Rele
     binary,
     driver: context.env.HELM_DRIVER,
   };
+}
+
+/** Helm lays `host` and `api_key` over the kubeconfig, so playbooks rely on the authority that it has for that host. */
+function isConfigured(args: ConnectionArguments, context: ModuleContext): boolean {
+  if (!args.host || args.ca_cert) return false;
+  try {
+    return resolveConnection({ ...args, host: undefined }, context).server === resolveConnection(args, context).server;
+  } catch {
+    return false;
+  }
 }
 
 /** Lends a helm that can reach only the release's cluster, as the same user, through a kubeconfig of its own. */

@@ -80,9 +80,10 @@ export class Helm {
   async run(command: Command): Promise<Ran> {
     const ran = await this.attempt(command);
     if (ran.rc !== 0) throw this.failure(ran);
-    return ran;
+    return { ...ran, stderr: this.privacy.scrub(ran.stderr) };
   }
 
+  /** Runs a command that may fail. What it printed may quote the values. */
   async attempt(command: Command): Promise<Ran> {
     const { cwd, signal } = this.context;
     signal.throwIfAborted();
@@ -96,12 +97,13 @@ export class Helm {
       // Asked to stop, helm marks the release as failed, or rolls it back. Killed, it would leave it pending.
       patient: true,
     });
-    return { ...finished, stderr: this.privacy.scrub(finished.stderr), command: this.describe(command) };
+    return { ...finished, command: this.describe(command) };
   }
 
   /** The error for a command that failed, in kubernetes.core's words, which playbooks test for. */
-  failure({ rc, stdout: printed, stderr, command }: Ran, details: readonly string[] = []): ModuleFailure {
-    const stdout = this.privacy.scrub(printed);
+  failure(ran: Ran, details: readonly string[] = []): ModuleFailure {
+    const { rc, command } = ran;
+    const [stdout, stderr] = [this.privacy.scrub(ran.stdout), this.privacy.scrub(ran.stderr)];
     const message = `Failure when executing Helm command. Exited ${rc}.\nstdout: ${stdout}\nstderr: ${stderr}`;
     return new ModuleFailure(message + details.join('\n'), { command, stdout, stderr, rc });
   }

@@ -31,8 +31,8 @@ export function watchRelease(helm: Helm, { release, verb, before }: ReleaseWrite
     const latest = verb === 'uninstall' ? undefined : await storedRevision(helm, release);
     if (latest?.number !== (before?.number ?? 0) + 1 || !states.test(latest.status)) return;
     awaited ??= await objectsOf(release, [...latest.hooks, latest.manifest].join('\n---\n'));
-    const found = await laggardsAmong(release, awaited);
-    if (found.length > 0) findings = found;
+    const found = await laggardsAmong(helm, release, awaited);
+    if (found.length > 0 || latest.status === 'failed') findings = found;
   };
   const watching = (async () => {
     for (let pause = FIRST_LOOK_MS; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
@@ -53,7 +53,7 @@ export function watchRelease(helm: Helm, { release, verb, before }: ReleaseWrite
   };
 }
 
-async function laggardsAmong(release: Release, objects: readonly KubeObject[]): Promise<string[]> {
+async function laggardsAmong(helm: Helm, release: Release, objects: readonly KubeObject[]): Promise<string[]> {
   const live = await Promise.all(
     objects.filter(({ kind }) => AWAITED.test(kind)).map((one) => liveObject(release, one)),
   );
@@ -64,7 +64,9 @@ async function laggardsAmong(release: Release, objects: readonly KubeObject[]): 
       : [];
   });
   const reasons = laggards[0] ? await explain(release.cluster, laggards[0].object) : [];
-  return laggards.flatMap(({ line }, at) => (at === 0 ? [line, ...reasons.map((reason) => `  ${reason}`)] : [line]));
+  return laggards.flatMap(({ line }, at) =>
+    at === 0 ? [line, ...reasons.map((reason) => `  ${helm.privacy.scrub(reason)}`)] : [line],
+  );
 }
 
 /** Beyond workloads, helm waits for volumes and load balancers. */

@@ -45,7 +45,7 @@ export async function carryOut(helm: Helm, release: Release, operation: Operatio
   const changed = ran.rc === 0 || before?.number !== after?.number || before?.status !== after?.status;
   const change = { ...write, after, objects: changed ? await changesBetween(release, [before, after], created) : [] };
   if (changed) await changes.recordRelease(change);
-  if (ran.rc === 0) return { ...change, ran };
+  if (ran.rc === 0) return { ...change, ran: { ...ran, stderr: helm.privacy.scrub(ran.stderr) } };
   const { message, result } = helm.failure(ran, laggards);
   throw new ModuleFailure(message, { ...result, changed });
 }

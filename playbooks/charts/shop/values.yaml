@@ -1,0 +1,4 @@
+replicas: 1
+image: nginx:1.27
+greeting: Welcome
+password: ""
