@@ -1,19 +1,40 @@
 import { execa } from 'execa';
-import { MissingBinariesError, obtainBinaries } from '../runner/sandbox/binaries.ts';
+import type { Environment } from '../modules/sdk/module.ts';
+import { MissingBinariesError, startSandbox } from '../runner/sandbox/sandbox.ts';
 
-const say = (text: string): unknown => process.stderr.write(`${text}\n`);
+const STACK = ['playbooks/stack.yml', '--stack', 'shop/web'];
+const NEXT = [...STACK, '--prune', '-e', '{greeting: Welcome, workers: [mail]}'];
+const TOUR = [
+  ['run', 'playbooks/demo.yml'],
+  ['run', ...STACK],
+  ['plan', ...NEXT],
+  ['run', ...NEXT],
+  ['stack', 'undo', 'shop/web'],
+];
 
-let flags = ['--sandbox'];
-try {
-  await obtainBinaries(process.env, (text) => say(`sandbox: ${text}`), new AbortController().signal);
-} catch (error) {
-  if (!(error instanceof MissingBinariesError)) throw error;
-  say(error.message);
-  if (process.env.CI === 'true') process.exit(1);
-  say('\nRunning the part of the demo that needs no cluster.');
-  flags = ['--skip-tags', 'cluster'];
-}
 // Ctrl-C reaches the demo too, which must be left to clean up.
-process.on('SIGINT', () => undefined);
-const demo = ['dist/playshift.cjs', 'run', 'playbooks/demo.yml', ...flags];
-process.exitCode = (await execa(process.execPath, demo, { stdio: 'inherit', reject: false })).exitCode ?? 1;
+const interruption = new AbortController();
+process.on('SIGINT', () => interruption.abort());
+
+try {
+  const sandbox = await startSandbox({ signal: interruption.signal });
+  process.exitCode = await show(TOUR, sandbox.environment(process.env)).finally(sandbox.stop);
+} catch (error) {
+  if (interruption.signal.aborted) process.exit(130);
+  if (!(error instanceof MissingBinariesError)) throw error;
+  console.error(error.message);
+  if (process.env.CI === 'true') process.exit(1);
+  console.error('\nRunning the part of the demo that needs no cluster.');
+  process.exitCode = await show([['run', 'playbooks/demo.yml', '--skip-tags', 'cluster']], process.env);
+}
+
+/** Runs each command until one fails, and gives the exit code. */
+async function show(commands: readonly string[][], env: Environment): Promise<number> {
+  for (const words of commands) {
+    console.log(`\n$ playshift ${words.map((word) => (word.includes(' ') ? `'${word}'` : word)).join(' ')}`);
+    const options = { stdio: 'inherit', reject: false, env, extendEnv: false } as const;
+    const { exitCode = 1 } = await execa(process.execPath, ['dist/playshift.cjs', ...words], options);
+    if (exitCode !== 0) return exitCode;
+  }
+  return 0;
+}

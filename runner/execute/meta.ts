@@ -86,7 +86,9 @@ export async function runMeta(task: Task, hosts: readonly string[], order: Order
   if (when.length < task.scope.when.length) warn(`meta: ${name} ignores its when`, task.place);
   const chosen: string[] = [];
   for (const host of once ? [first] : hosts) {
-    if (await firstFalse(when, await variables.templarFor(batch.subject(task.scope, host)))) {
+    const holds = async (): Promise<boolean> =>
+      !(await firstFalse(when, await variables.templarFor(batch.subject(task.scope, host))));
+    if (!(await (batch.run.options.overseer?.condition?.({ task, info, host, batch }, holds) ?? holds()))) {
       const result = dictOf({ msg: name, skip_reason: `${name} conditional evaluated to False` });
       emit({ type: 'result', task: info, host, status: 'skipped', result, ...QUIET });
     } else chosen.push(host);

@@ -16,6 +16,8 @@ export interface Overseer {
   ended?(meta: string): void;
   /** Wraps a task on one host, with its loop and retries, and may give another outcome. */
   task?(assignment: Assignment, run: () => Promise<TaskOutcome>): Promise<TaskOutcome>;
+  /** Wraps the `when` of a `meta` task. */
+  condition?(assignment: Assignment, decide: () => Promise<boolean>): Promise<boolean>;
   /** Wraps one call of an action, and may alter or answer it. */
   call?(call: ActionCall, run: (args: Dict, mode: Mode) => Promise<Dict>): Promise<Dict>;
 }

@@ -16,19 +16,20 @@ const CONTROL_PLANE =
 /** How an object differs from the content that a run left, but for what the control plane has filled in. */
 export function editsSince(left: KubeObject, live: KubeObject, type: ResourceType): Edit[] {
   const entries = objectsAt(live.metadata, 'managedFields');
+  const managersOf = (path: Path): string[] =>
+    entries.filter(({ fieldsV1 }) => owns(fieldsV1, path)).map(({ manager }) => String(manager));
   return differences(left, { ...contentOf(live, type), apiVersion: left.apiVersion })
-    .map((path) => ({
-      path,
-      by: entries.filter(({ fieldsV1 }) => owns(fieldsV1, path)).map(({ manager }) => String(manager)),
-    }))
+    .map((path) => ({ path, by: managersOf(path) }))
     .filter(({ by }) => by.length === 0 || !by.every((manager) => CONTROL_PLANE.test(manager)));
 }
 
 /** `fields` is in the FieldsV1 format: `f:NAME` for a field, `k:{KEYS}` for an item of a list, `v:VALUE` for one of a set. */
 function owns(fields: Json | undefined, [key, ...rest]: Path): boolean {
   if (!isJsonObject(fields)) return false;
-  if (key === undefined || Object.keys(fields).length === 0) return true;
+  if (key === undefined) return true;
   if (!key.startsWith('[')) return owns(own(fields, `f:${key}`), rest);
+  // The list is owned as a whole.
+  if (Object.keys(fields).length === 0) return true;
   const parts = key.slice(1, -1).split('/');
   const names = Object.keys(fields).filter((name) => /^[kv]:/.test(name) && parts.every((part) => name.includes(part)));
   return names.some((name) => owns(fields[name], rest));

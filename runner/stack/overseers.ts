@@ -20,6 +20,10 @@ export function together(outer: Overseer, inner: Overseer): Overseer {
       const next: typeof run = () => inner.task?.(assignment, run) ?? run();
       return outer.task?.(assignment, next) ?? next();
     },
+    condition(assignment, decide) {
+      const next: typeof decide = () => inner.condition?.(assignment, decide) ?? decide();
+      return outer.condition?.(assignment, next) ?? next();
+    },
     call(call, run) {
       const next: typeof run = (args, mode) => inner.call?.({ ...call, args, mode }, run) ?? run(args, mode);
       return outer.call?.(call, next) ?? next(call.args, call.mode);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../../modules/sdk/session.ts';
 
@@ -14,9 +14,14 @@ export class Shadow {
     return this.root === undefined || this.holds(path) ? path : join(this.root, path);
   }
 
-  /** Where the run is to read it. */
+  /** Where the run is to read it. A real folder is never hidden by its copy, which holds only what was written. */
   toRead(path: string): string {
-    return this.root !== undefined && existsSync(join(this.root, path)) ? join(this.root, path) : path;
+    const copy = this.copyOf(path);
+    return copy === undefined || (statSync(copy).isDirectory() && existsSync(path)) ? path : copy;
+  }
+
+  copyOf(path: string): string | undefined {
+    return this.root !== undefined && existsSync(join(this.root, path)) ? join(this.root, path) : undefined;
   }
 
   holds(path: string): boolean {

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { expandPath } from '../../../modules/sdk/paths.ts';
 import type { Session } from '../../../modules/sdk/session.ts';
 import { str } from '../../../modules/values/text.ts';
-import type { Dict } from '../../../modules/values/value.ts';
+import { type Dict, isDict, type Value } from '../../../modules/values/value.ts';
 import type { ActionCall, Mode } from '../../execute/overseer.ts';
 import { type Shadow, shadowOf } from '../../template/shadow.ts';
 
@@ -21,6 +21,16 @@ const READERS = new Map<string, readonly string[]>([
   ['slurp', ['src', 'path']],
   ['stat', PATH],
 ]);
+const INPUTS = [
+  'src',
+  'files',
+  'from_file',
+  'values_files',
+  'cert_path',
+  'key_path',
+  'cacert_path',
+  'dest_cacert_path',
+];
 /** These would need rights, run a program, or write somewhere else. */
 const DROPPED = [
   'owner',
@@ -63,6 +73,18 @@ export class ShadowFiles {
     const path = resolve(baseDirectory, expandPath(written, env));
     if (READERS.has(action.name)) return run(new Map(args).set(key, this.shadow.toRead(path)), 'planned');
     return this.write(call, key, path, written.endsWith('/'), run);
+  }
+
+  /** The arguments, with the copy in the place of each file that a cluster module is to read. */
+  redirect({ args, templar: { surroundings } }: ActionCall): Dict {
+    const moved = (value: Value): Value => {
+      if (Array.isArray(value)) return value.map(moved);
+      if (isDict(value)) return new Map(Array.from(value, ([key, item]) => [key, key === 'name' ? item : moved(item)]));
+      if (typeof value !== 'string' || value === '') return value;
+      const path = resolve(surroundings.baseDirectory, expandPath(value, surroundings.env));
+      return this.shadow.toRead(path) === path ? value : this.shadow.toRead(path);
+    };
+    return new Map(Array.from(args, ([key, value]) => [key, INPUTS.includes(str(key)) ? moved(value) : value]));
   }
 
   private temporary(args: Dict, run: Run): Promise<Dict> {

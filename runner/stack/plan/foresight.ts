@@ -65,7 +65,7 @@ export class Foresight implements Overseer {
     };
   }
 
-  /** Gives nothing if the real cluster alone decides, so that the task waits as in a run. */
+  /** While the real cluster alone decides, a task waits as in a run. */
   betweenTries(wait: BetweenTries): BetweenTries {
     return (unmet) => {
       if (!this.isAhead) return wait(unmet);
@@ -82,20 +82,16 @@ export class Foresight implements Overseer {
     const outcome = await run().finally(() => this.running.delete(watch));
     const status = statusOf(outcome.result);
     const { read } = watch;
-    const isBlind = read?.is === 'unknown' || (read && FILLED_IN.test(repr(task.source)));
     const lost = watch.notRun ?? (status === 'failed' ? this.excuse(outcome, watch) : undefined);
     const verb = status === 'skipped' ? 'whether it runs depends on' : 'it uses';
-    const reason = lost ?? watch.partly ?? (isBlind ? `${verb} the result of '${read?.task}'` : undefined);
+    const reason = lost ?? watch.partly ?? (isBlind(task, watch) ? `${verb} the result of '${read?.task}'` : undefined);
     const is = reason ? 'unknown' : read || watch.doubts.size > 0 ? 'doubtful' : undefined;
     for (const name of namesSetBy(task, outcome)) {
       if (is) this.sources.set(name, { task: read?.task ?? info.name, is });
       else this.sources.delete(name);
     }
     const onlyReports = ['debug', 'assert', 'set_fact'].includes(task.action.name) && !lost;
-    if (reason && !onlyReports) {
-      const key = `${task.place && describePlace(task.place)} ${info.name}`;
-      this.unpredicted.set(key, { task: info.name, place: task.place, reason });
-    }
+    if (reason && !onlyReports) this.list(task, info.name, reason);
     if (!lost) return outcome;
     this.hasLostVariables ||= isInclude(task.action) || actionOf(task).gives === 'included variables';
     if (actionOf(task).family !== 'action' || isInclude(task.action)) this.skipWork(task);
@@ -105,9 +101,24 @@ export class Foresight implements Overseer {
     return { result, templar: outcome.templar, noLog: outcome.noLog, seconds: outcome.seconds };
   }
 
+  async condition({ task, host, info }: Assignment, decide: () => Promise<boolean>): Promise<boolean> {
+    const watch: Watch = { host, doubts: new Set() };
+    this.running.add(watch);
+    try {
+      return await decide();
+    } catch (error) {
+      if (!watch.read) throw error;
+      return false;
+    } finally {
+      this.running.delete(watch);
+      if (isBlind(task, watch))
+        this.list(task, info.name, `whether it runs depends on the result of '${watch.read?.task}'`);
+    }
+  }
+
   async call(call: ActionCall, run: (args: Dict, mode: Mode) => Promise<Dict>): Promise<Dict> {
     const { task, action, origin, mode } = call;
-    const args = new Map(call.args);
+    const args = actsOnClusters(action) ? this.files.redirect(call) : new Map(call.args);
     const note = (fields: Partial<Watch>): void => {
       for (const watch of this.running) if (watch.host === origin.host) Object.assign(watch, fields);
     };
@@ -135,6 +146,10 @@ export class Foresight implements Overseer {
   /** Whether the real run would have done anything by now. */
   private get isAhead(): boolean {
     return this.hasSkippedWork || this.overlay.future.all.size > 0 || this.files.changed.size > 0;
+  }
+
+  private list({ place }: Task, task: string, reason: string): void {
+    this.unpredicted.set(`${place && describePlace(place)} ${task}`, { task, place, reason });
   }
 
   private skipWork({ action }: Task): void {
@@ -168,6 +183,11 @@ export class Foresight implements Overseer {
     if (doubts.size > 0) return 'it needs what only the real run brings about';
     return this.hasSkippedWork && MISSING.test(text) ? 'it needs what a task that was not run may provide' : undefined;
   }
+}
+
+/** Whether a task has read a variable whose value, or the part that it needs, only the real run has. */
+function isBlind({ source }: Task, { read }: Watch): boolean {
+  return read !== undefined && (read.is === 'unknown' || FILLED_IN.test(repr(source)));
 }
 
 /** A command that its author has marked both `check_mode: false` and `changed_when: false`. */

@@ -6,9 +6,10 @@ import type { StackName } from '../record/format.ts';
 import { stackKeptIn } from '../record/shelf.ts';
 import { isNamespace } from '../reference.ts';
 
-/** What Kubernetes and OpenShift put in every namespace, or derive from other objects. */
+const DERIVED = ['Event', 'Endpoints'];
+/** What Kubernetes and OpenShift put in every namespace. */
 const AUTOMATIC =
-  /^(?:(?:Event|Endpoints) .*|ServiceAccount (?:default|builder|deployer)|ConfigMap (?:kube-root-ca|openshift-service-ca)\.crt|RoleBinding system:(?:deployers|image-builders|image-pullers)|Secret (?:default|builder|deployer)-(?:token|dockercfg)-\w{5})$/;
+  /^(?:ServiceAccount (?:default|builder|deployer)|ConfigMap (?:kube-root-ca|openshift-service-ca)\.crt|RoleBinding system:(?:deployers|image-builders|image-pullers)|Secret (?:default|builder|deployer)-(?:token|dockercfg)-\w{5})$/;
 
 /** One object that would be lost with a namespace or CRD. Those whose UID is in `leaving` do not count, nor does the record of `ending`. */
 export async function firstHeld(
@@ -44,7 +45,10 @@ async function storedTypes({ discovery, request }: Cluster): Promise<ResourceTyp
   ]);
   const types = lists
     .flat()
-    .filter(({ namespaced, verbs }) => namespaced && verbs.includes('list') && verbs.includes('delete'));
+    .filter(
+      ({ kind, namespaced, verbs }) =>
+        namespaced && !DERIVED.includes(kind) && verbs.includes('list') && verbs.includes('delete'),
+    );
   return [...new Map(types.toReversed().map((type) => [`${type.group} ${type.kind}`, type])).values()].reverse();
 }
 

@@ -21,6 +21,8 @@ import type { Log } from './log.ts';
 
 /** A result waits this long for the next write's entry, so that the two share a request. */
 const LINGER_MS = 200;
+/** Deleting one of these does not take back what it has done. */
+const RUN_ONCE = ['Job', 'Pod'];
 
 /** Notes each write before it is sent, and what came of it. With a log, the notes outlive a killed run. */
 export class Journal implements Follower, Overseer {
@@ -51,6 +53,8 @@ export class Journal implements Follower, Overseer {
       );
       return answer;
     }
+    if (!before && RUN_ONCE.includes(type.kind))
+      await this.last(`the work of ${describe(reference)}`, cluster.context.origin);
     const snapshot = (object: KubeObject | undefined): KubeObject | undefined =>
       object && snapshotOf(object, type, subresource);
     const intent = await this.intend(cluster, {

@@ -30,7 +30,7 @@ export async function takeBack(
   const claimOf = stack && created.length > 0 ? await claimsOfOthers(stack, subjects, context.warn) : undefined;
   for (const stored of effects.toReversed()) {
     context.signal.throwIfAborted();
-    const effect = { ...stored, uid: reversal.current(stored.uid) };
+    const effect = asItStands(stored, reversal);
     try {
       if (!context.checkMode) stack?.requireLease();
       await (isRelease(effect) ? takeBackRelease : takeBackObject)(effect, reversal, claimOf?.(effect));
@@ -41,6 +41,13 @@ export async function takeBack(
   }
   for (const what of lasting) reversal.lost(what);
   return reversal;
+}
+
+/** An earlier undo may have made the object again, with a new UID and whatever the server derives from that. */
+function asItStands(effect: Effect, reversal: Reversal): Effect {
+  const uid = reversal.current(effect.uid);
+  const remade = uid === effect.uid ? undefined : reversal.stack?.members.get(keyOf(effect))?.content;
+  return { ...effect, uid, created: effect.created && (remade ?? effect.created) };
 }
 
 async function takeBackObject(effect: Effect, reversal: Reversal, claim: string | undefined): Promise<void> {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expandGlob } from '../../../modules/sdk/files/glob.ts';
 import { statusOf } from '../../../modules/sdk/files/status.ts';
 import { decodeFile } from '../../../modules/sdk/files/text.ts';
@@ -9,6 +9,7 @@ import { splitPath } from '../filters/paths.ts';
 import { findFile, requireFile } from '../find-file.ts';
 import { strip } from '../methods/string-operations.ts';
 import type { TemplateSurroundings } from '../plugins.ts';
+import { type Shadow, shadowOf } from '../shadow.ts';
 import { flagOption, type Lookups, readOptions } from './options.ts';
 
 export const fileLookups: Lookups = {
@@ -28,7 +29,7 @@ export const fileLookups: Lookups = {
         ? [findFile(surroundings, 'files', folder) ?? []].flat()
         : [...surroundings.searchPath, surroundings.baseDirectory].flatMap((base) => [join(base, 'files'), base]);
       for (const place of folders) {
-        const found = filesLike(glob, place);
+        const found = shadowedFilesLike(glob, place, shadowOf(surroundings.session));
         if (found.length > 0) return found;
       }
       return [];
@@ -45,6 +46,12 @@ export function readText(surroundings: TemplateSurroundings, name: Value, encodi
   } catch (error) {
     throw new InputError(`Unable to access the file '${written}': ${messageOf(error)}`);
   }
+}
+
+function shadowedFilesLike(glob: string, folder: string, shadow: Shadow): string[] {
+  const copy = shadow.copyOf(folder);
+  const written = copy === undefined ? [] : filesLike(glob, copy).map((path) => join(folder, relative(copy, path)));
+  return [...new Set([...filesLike(glob, folder), ...written])];
 }
 
 export function filesLike(glob: string, folder: string): string[] {
