@@ -5,7 +5,7 @@ import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { connectUntil } from '../../runner/sandbox/connect.ts';
 import { startSandbox } from '../../runner/sandbox/sandbox.ts';
 import { api, eventually, freshNamespace, rawApi, uniqueName } from '../support/cluster.ts';
-import { playshift, scratch } from '../support/playshift.ts';
+import { playshift, scratch, standalone } from '../support/playshift.ts';
 
 const CANARY = 'canary-7f3a9c';
 const group = `${uniqueName()}.example.test`;
@@ -171,6 +171,30 @@ describe('a sandbox that is like another, with manifests, as OpenShift', () => {
     const query = { fieldManager: 'mine' };
     const { spec } = await definitions.createByApply(crd('build.openshift.io', 'Build'), { query });
     expect(spec.versions[0].schema.openAPIV3Schema.description).toBeUndefined();
+  });
+
+  test('Projects can give way to an aggregated API, and while that is down they do not read as absent', async () => {
+    const definitions = await cluster.api('crd');
+    await definitions.create(crd('config.openshift.io', 'Project'));
+    await definitions.delete(await get('crd', 'projects.project.openshift.io'));
+    await eventually(async () => expect(await get('apiservice', 'v1.project.openshift.io')).toBeUndefined());
+    expect((await get('namespace', namespace)).status.phase).toBe('Active');
+
+    const service = { name: 'none', namespace: 'default' };
+    const spec = {
+      group: 'project.openshift.io',
+      version: 'v1',
+      groupPriorityMinimum: 9900,
+      versionPriority: 15,
+      service,
+    };
+    const type = { apiVersion: 'apiregistration.k8s.io/v1', kind: 'APIService' };
+    await (await cluster.api('apiservice')).create({ ...type, metadata: { name: 'v1.project.openshift.io' }, spec });
+    const options = { env: copy.environment(process.env), extendEnv: false };
+    await eventually(async () => {
+      const { msg } = await standalone('k8s', { state: 'absent', kind: 'Project', name: 'shop' }, options);
+      expect(msg).toContain('could not ask project.openshift.io/v1');
+    });
   });
 });
 
