@@ -6,9 +6,7 @@ import { execute } from './commands/execute.ts';
 
 export default defineModule(spec, (args, context) => {
   if (args.executable) {
-    context.warn(
-      `The parameter 'executable' is no longer supported with the 'command' module. Not using '${args.executable}'.`,
-    );
+    context.warn(`command ignores executable=${args.executable}. Use the shell module to choose a shell.`);
   }
   const words = args.argv ?? splitShell(args.cmd ?? args._raw_params ?? '');
   if (!words[0]) throw new ModuleFailure('no command given', { rc: 256 });

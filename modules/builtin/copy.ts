@@ -46,19 +46,24 @@ async function copyFile(file: FileEntry, dest: string, args: Arguments, context:
     return { dest, src, msg: 'file already exists', ...describePath(dest, context.env) };
   const checksum = expected && digest(file.content);
   if (expected && checksum !== expected) {
-    throw new ModuleFailure('Copied file does not match the expected checksum. Transfer failed.', {
+    throw new ModuleFailure('The content does not match the expected checksum, so it was not copied', {
       checksum,
       expected_checksum: expected,
     });
   }
   if (args.dest?.endsWith('/')) makeFolders(dirname(dest), { ...args, mode: args.directory_mode }, context);
   const mode = args.mode === 'preserve' ? file.mode : args.mode;
-  return report(
-    await placeFile(dest, file.content, { ...args, mode, sourceName: src }, context),
-    file.content,
-    args,
-    context,
-  );
+  try {
+    return report(
+      await placeFile(dest, file.content, { ...args, mode, sourceName: src }, context),
+      file.content,
+      args,
+      context,
+    );
+  } catch (error) {
+    if (!(error instanceof ModuleFailure)) throw error;
+    throw new ModuleFailure(error.message, { ...error.result, checksum: digest(file.content) });
+  }
 }
 
 async function copyFolder(
@@ -68,6 +73,7 @@ async function copyFolder(
   context: ModuleContext,
 ): Promise<ModuleResult> {
   const { src } = args;
+  const existed = canAccess(dest);
   const { changed, files } = await copyTree(entries, dest, args, context);
   const diff = context.diffMode ? files.flatMap((file) => file.diff ?? []) : undefined;
   if (args.remote_src) {
@@ -76,7 +82,8 @@ async function copyFolder(
     return {
       changed: changed || modeChanged,
       src,
-      dest,
+      // Ansible names the copy itself only when `dest` was there.
+      dest: existed ? top : dest,
       checksum: null,
       md5sum: null,
       diff,

@@ -43,7 +43,7 @@ function observe(path: string, shown: string, wanted: Wanted, args: Arguments, c
   if (args.recurse && wanted !== 'directory')
     throw new ModuleFailure("recurse option requires state to be 'directory'");
   if (args.src && wanted !== 'link' && wanted !== 'hard')
-    throw new ModuleFailure("src option requires state to be 'link' or 'hard'");
+    throw new ModuleFailure('src is only for state=link and state=hard');
   if (context.checkMode) warnOfMissingAccounts(args, context);
   const state = stateOf(statusOf(path));
   const side = (value: string): PathTask['diff']['before'] => ({

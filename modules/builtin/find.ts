@@ -38,8 +38,10 @@ function find(args: Arguments, { cwd, env }: ModuleContext): Findings {
     const real = realPath(under(cwd, folder));
     if (ancestors.includes(real)) return;
     const names = readdirSync(real);
-    const folders: string[] = [];
     examined += names.length;
+    // Ansible counts the entries of the level below `depth` too.
+    if (ancestors.length >= deepest) return;
+    const folders: string[] = [];
     for (const name of names) {
       if (files.length >= limit) return;
       const [shown, path] = [under(folder, name), under(real, name)];
@@ -53,7 +55,7 @@ function find(args: Arguments, { cwd, env }: ModuleContext): Findings {
         files.push({ ...facts, pw_name: facts.pw_name ?? '', gr_name: facts.gr_name ?? '', checksum });
       });
     }
-    if (ancestors.length + 1 >= deepest) return;
+    if (!args.recurse) return;
     for (const inner of folders) if (files.length < limit) attempt(inner, () => search(inner, [...ancestors, real]));
   };
 

@@ -66,10 +66,14 @@ async function download(
   const content = { from: staged };
   const actual = expected && digest(content, expected.algorithm);
   if (expected && actual !== expected.hex) {
-    throw new ModuleFailure(`The checksum for ${reply.url} did not match ${expected.hex}; it was ${actual}.`);
+    throw new ModuleFailure(`The checksum for ${reply.url} did not match ${expected.hex}; it was ${actual}.`, {
+      checksum_src: digest(content),
+    });
   }
   if (dest.endsWith('/') || !statusOf(dirname(dest), true)) {
-    throw new ModuleFailure(`Destination ${dest.endsWith('/') ? dest : dirname(dest)} does not exist`);
+    throw new ModuleFailure(`Destination ${dest.endsWith('/') ? dest : dirname(dest)} does not exist`, {
+      checksum_src: digest(content),
+    });
   }
   const checksum_dest = statusOf(dest, true)?.isFile() ? digest({ from: dest }) : null;
   const { changed, checksum, backup_file } = await placeFile(

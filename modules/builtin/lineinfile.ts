@@ -7,21 +7,18 @@ import { EditedFile } from './editing/edit-file.ts';
 
 type Test = (line: Line) => boolean;
 
-const MATCHES_ALL =
-  'is an empty string, which will match every line in the file. This may have unintended consequences, such as replacing the last line in the file rather than appending.';
+const MATCHES_ALL = 'is empty, so every line matches: the last is replaced, or all are removed.';
 
 export default defineModule(spec, async (args, context) => {
   const { line, regexp } = args;
   if (regexp === '') {
-    context.warn(
-      `The regular expression ${MATCHES_ALL} If this is desired, use '^' to match every line in the file and avoid this warning.`,
-    );
+    context.warn(`regexp ${MATCHES_ALL} Write '^' if you mean that.`);
   }
-  if (args.search_string === '') context.warn(`The search string ${MATCHES_ALL}`);
+  if (args.search_string === '') context.warn(`search_string ${MATCHES_ALL}`);
   const file = new EditedFile(args, context);
   if (args.state === 'absent') {
     const test = searchOf(args) ?? (line === undefined ? undefined : isExactly(line));
-    if (!test) throw new ModuleFailure('one of line, search_string, or regexp is required with state=absent');
+    if (!test) throw new ModuleFailure('state=absent needs line, search_string or regexp');
     if (!file.exists) return { msg: 'file not present' };
     const edits = await patiently(context, () =>
       file.document

@@ -18,12 +18,8 @@ export default defineModule(spec, async (args, context) => {
   const pattern = compileRegex(args.regexp, { multiline: true });
   const matches = await patiently(context, () => pattern.finditer(text.slice(...span)));
   const edits = replacements(pattern, args.replace, matches, span[0]);
-  const {
-    changed,
-    msg,
-    backup,
-    diff: [content],
-  } = await file.save(edits, `${edits.length} replacements made`);
+  const { changed, msg, backup, diff: parts } = await file.save(edits, `${edits.length} replacements made`);
+  const content = Array.isArray(parts) ? parts[0] : parts;
   const diff = content.before === content.after ? undefined : { ...content, before_header: path, after_header: path };
   return { changed, msg, rc: 0, backup_file: backup, diff };
 });

@@ -84,7 +84,7 @@ async function open(unpacking: Unpacking): Promise<Archive> {
   const archive = await (magic.startsWith(ZIP_MAGIC) ? openZip(unpacking) : openTar(unpacking, magic));
   if (typeof archive !== 'string') return archive;
   throw new ModuleFailure(
-    `Failed to find handler for "${args.src}". Make sure the required command to extract the file is installed.\n${archive}`,
+    `Failed to find handler for "${args.src}". It must be a tar or zip archive, with tar or unzip on PATH.\n${archive}`,
   );
 }
 

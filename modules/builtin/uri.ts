@@ -55,8 +55,7 @@ function requestOf(args: Arguments, context: ModuleContext): HttpOptions {
   const { cwd } = context;
   const { src, follow_redirects: follow } = args;
   const method = args.method.toUpperCase();
-  if (!/^[A-Z]+$/.test(method))
-    throw new ModuleFailure("Parameter 'method' needs to be a single word in uppercase, like GET or POST.");
+  if (!/^[A-Z]+$/.test(method)) throw new ModuleFailure('method must be one word of letters, such as GET');
   if (src && !args._upload && !canAccess(under(cwd, src)))
     throw new ModuleFailure(`Unable to open source file ${src}`, { elapsed: 0 });
   const written = BODY_FORMATS[args.body_format](args.body ?? null, cwd);

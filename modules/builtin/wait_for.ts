@@ -52,9 +52,8 @@ async function conditionOf(args: Arguments, context: ModuleContext): Promise<Con
   const { host, port, path, state } = args;
   const pattern = patternOf(args);
   const problem =
-    (port && path && 'port and path parameter can not both be passed to wait_for') ||
-    (((path && state === 'stopped') || (!port && state === 'drained')) &&
-      `state=${state} should only be used for checking a port in the wait_for module`) ||
+    (port && path && 'wait_for takes port or path, not both') ||
+    (((path && state === 'stopped') || (!port && state === 'drained')) && `state=${state} is only for a port`) ||
     (args.exclude_hosts && state !== 'drained' && 'exclude_hosts should only be with state=drained');
   if (problem) throw new ModuleFailure(problem, { elapsed: 0 });
   if (path) return fileCondition(under(context.cwd, path), pattern, args, context);

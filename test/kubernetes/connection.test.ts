@@ -3,6 +3,7 @@ import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
 import { connect, createServer as createSocketServer } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { chooseProxy } from '../../modules/kubernetes/client/proxy.ts';
 import { localPlay } from '../support/ansible.ts';
@@ -195,6 +196,51 @@ test("in a pod, the service account's authority, namespace and rotating token ar
   expect(await call()).toContain('certificate verify failed');
 });
 
+describe('an expired OIDC token', () => {
+  const jwt = (exp) => `head.${Buffer.from(JSON.stringify({ exp })).toString('base64url')}.signature`;
+  const FRESH = jwt(32e9);
+
+  /** Its provider takes each refresh token once. */
+  async function login() {
+    const forms = [];
+    const provider = await listen(
+      createServer(identities.server, async (request, response) => {
+        if (request.url === '/.well-known/openid-configuration') {
+          return response.end(JSON.stringify({ token_endpoint: `https://${request.headers.host}/token` }));
+        }
+        forms.push(Object.fromEntries(new URLSearchParams(await text(request))));
+        response.statusCode = forms.length === 1 ? 200 : 400;
+        response.end(JSON.stringify({ id_token: FRESH, refresh_token: 'second' }));
+      }),
+    );
+    onTestFinished(provider.close);
+    const config = {
+      'id-token': jwt(1),
+      'refresh-token': 'first',
+      'client-id': 'kube',
+      'idp-issuer-url': `https://127.0.0.1:${provider.port}`,
+      'idp-certificate-authority-data': btoa(identities.server.cert),
+    };
+    const stored = `# mine\n${JSON.stringify(kubeconfigFor((await mirror()).cluster, { 'auth-provider': { name: 'oidc', config } }))}`;
+    return { forms, stored, kubeconfig: join(scratch({ config: stored }), 'config') };
+  }
+
+  test('is refreshed once, and the kubeconfig gets the new tokens', async () => {
+    const { forms, stored, kubeconfig } = await login();
+    for (const _run of [1, 2])
+      expect(await caller()({ kubeconfig })).toMatchObject({ authorization: `Bearer ${FRESH}` });
+    expect(forms).toEqual([{ grant_type: 'refresh_token', refresh_token: 'first', client_id: 'kube' }]);
+    expect(readFileSync(kubeconfig, 'utf8')).toBe(stored.replace(jwt(1), FRESH).replace('"first"', '"second"'));
+  });
+
+  test('leaves the kubeconfig alone under persist_config: false, and a refusal names the cause', async () => {
+    const { stored, kubeconfig } = await login();
+    expect(await caller()({ kubeconfig, persist_config: false })).toHaveProperty('path');
+    expect(readFileSync(kubeconfig, 'utf8')).toBe(stored);
+    expect(await caller()({ kubeconfig })).toMatch(/^Could not refresh the kubeconfig's OIDC token: .*400/);
+  });
+});
+
 describe('a redirect', () => {
   /** A server that sends the requests that `pick` chooses to a second one, under `host`. */
   async function moving(host, { status, pick = () => true, env } = {}) {
@@ -302,7 +348,7 @@ echo '{"status": {"token": "t"}}'`;
         cwd,
         env: { KUBECONFIG: join(cwd, 'config'), LC_ALL: 'C.UTF-8' },
       });
-      run.stderr.on('data', (text) => text.includes('code ABC') && writeFileSync(join(cwd, 'signed-in'), ''));
+      run.stderr.on('data', (chunk) => chunk.includes('code ABC') && writeFileSync(join(cwd, 'signed-in'), ''));
       const { exitCode, all } = await run;
       expect(exitCode, all).toBe(0);
     },

@@ -71,6 +71,8 @@ function compare({ name, crc, modifiedMs, rights }: Member, path: string, args: 
   let sum = 0;
   for (const chunk of chunksOf(status.isSymbolicLink() ? readlinkSync(path) : { from: path })) sum = crc32(chunk, sum);
   if (sum !== crc) return 'Contents differ';
+  // A zip archive keeps times in steps of two seconds.
+  if (status.isFile() && Math.abs(status.mtimeMs - modifiedMs) > 2000) return 'Mod time differs';
   if (args.mode !== undefined || !rights?.startsWith('-')) return undefined;
   const bits = Number.parseInt(
     rights

@@ -21,8 +21,8 @@ export interface Edited {
   readonly changed: boolean;
   readonly msg: string;
   readonly backup: string | undefined;
-  /** The content's, then the attributes'. */
-  readonly diff: [JsonObject, JsonObject];
+  /** The content's, then the attributes'. The first alone for a file that check mode would create. */
+  readonly diff: JsonObject | [JsonObject, JsonObject];
 }
 
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -63,8 +63,8 @@ export class EditedFile {
       await validateContent(path, bytes, args, context, true);
       if (args.backup && this.exists) backup = backUp(path);
       makeFolders(dirname(path), {}, context);
-      adjusted = setAttributes(realPath(path), args, { ...context, checkMode: true }, attributes);
-      replaceFile(path, bytes, args, context);
+      replaceFile(path, bytes, args, context, true, attributes);
+      adjusted = Object.keys(attributes.after).length > 0;
     } else adjusted = setAttributes(realPath(path), args, context, attributes);
     const msg = [rewritten && message, adjusted && 'ownership, perms or SE linux context changed']
       .filter(Boolean)
@@ -74,10 +74,10 @@ export class EditedFile {
       after_header: `${args.path} (${part})`,
     });
     const shown = (text: string): string => (context.diffMode ? Buffer.from(text).toString() : '');
-    const diff: Edited['diff'] = [
+    const diff: [JsonObject, JsonObject] = [
       { ...headers('content'), before: shown(this.saved), after: shown(after) },
       { ...headers('file attributes'), ...(adjusted && attributes) },
     ];
-    return { changed: rewritten || adjusted, msg, backup, diff };
+    return { changed: rewritten || adjusted, msg, backup, diff: context.checkMode && !this.exists ? diff[0] : diff };
   }
 }

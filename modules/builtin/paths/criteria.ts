@@ -54,9 +54,7 @@ function bySize({ size }: Arguments): Criterion | undefined {
 function byMode({ mode, exact_mode }: Arguments): Criterion | undefined {
   if (!mode) return undefined;
   if (typeof mode !== 'string') {
-    throw new ModuleFailure(
-      `argument 'mode' is not a string and conversion is not allowed, value is of type ${typeName(toValue(mode))}`,
-    );
+    throw new ModuleFailure(`mode must be text, so quote it: it is of type ${typeName(toValue(mode))}`);
   }
   const bits = resolveMode(mode, 0, false);
   return ({ status }) => (exact_mode ? (status.mode & PERMISSION_BITS) === bits : (status.mode & bits) !== 0);

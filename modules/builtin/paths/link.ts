@@ -13,7 +13,7 @@ export function ensureSymbolicLink(task: PathTask): ModuleResult {
   if (src === undefined) throw new ModuleFailure('src is required for creating new symlinks');
   const target = under(dirname(path), src);
   if (!args.force && args.src !== undefined && !statusOf(target, true)) {
-    const msg = `src file does not exist, use 'force=yes' if you really want to create the link: ${target}`;
+    const msg = `src file does not exist: ${target}. Set force: true for a dangling link.`;
     throw new ModuleFailure(msg, { src });
   }
   if (!args.force && state !== 'link' && state !== 'absent') {
@@ -27,9 +27,7 @@ export function ensureSymbolicLink(task: PathTask): ModuleResult {
   if (differs && context.checkMode) return { changed: true, dest: shown, src };
   if (differs) putLink('link', src, path);
   if (args.follow && !statusOf(path, true)) {
-    context.warn(
-      'Cannot set fs attributes on a non-existent symlink target. follow should be set to False to avoid this.',
-    );
+    context.warn('The target of the link does not exist, so it got no attributes. Set follow: false to mean the link.');
     return { changed: differs, dest: shown, src };
   }
   return { changed: applyAttributes(task, args.follow ? realPath(path) : path) || differs, dest: shown, src };

@@ -77,13 +77,13 @@ function part(name: string, field: Value, cwd: string): (string | Buffer)[] {
   const head = (type: string, filename = ''): string =>
     `Content-Type: ${type.replace(/[\r\n]/g, '')}\r\nContent-Disposition: form-data; name=${quote(name)}${filename && `; filename=${quote(basename(filename))}`}\r\n\r\n`;
   if (typeof field === 'string') return [head('text/plain'), field];
-  if (!isDict(field)) return refuse(`value must be a string, or mapping, cannot be type ${typeName(field)}`);
+  if (!isDict(field)) return refuse(`a field must be text or a mapping, got ${typeName(field)}`);
   const [filename, content, given, encoding] = ['filename', 'content', 'mime_type', 'multipart_encoding'].map((key) =>
     str(field.get(key) ?? ''),
   );
   const type = given || TYPES[extname(filename ?? '')] || 'application/octet-stream';
   if (content) return [head(type, filename), content];
-  const bytes = readFileSync(under(cwd, filename || refuse('at least one of filename or content must be provided')));
+  const bytes = readFileSync(under(cwd, filename || refuse('a field needs filename or content')));
   if (encoding === '7or8bit') return [head(type, filename), bytes];
   if (encoding && encoding !== 'base64') refuse('multipart_encoding must be base64 or 7or8bit');
   return [

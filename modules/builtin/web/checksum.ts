@@ -12,7 +12,7 @@ export interface Checksum {
 /** Reads `ALGORITHM:HEX`, or `ALGORITHM:URL`, where the URL has a list of sums with one for `url`. */
 export async function readChecksum(argument: string, url: string, options: HttpOptions): Promise<Checksum> {
   const [, name, value = ''] = /^([^:]*):(.*)$/s.exec(argument) ?? [];
-  if (name === undefined) throw new ModuleFailure('The checksum parameter has to be in format <algorithm>:<checksum>');
+  if (name === undefined) throw new ModuleFailure('checksum must look like sha256:HEX or sha256:URL');
   const algorithm = name
     .toLowerCase()
     .replace('_', '-')
@@ -36,5 +36,5 @@ async function lookUp(file: string, list: string, options: HttpOptions): Promise
       {};
     if (sum && name?.replace(/^[./]+/, '') === file.replace(/^\.+/, '')) return sum;
   }
-  throw new ModuleFailure(`Unable to find a checksum for file '${file}' in '${withoutCredentials(list)}'`);
+  throw new ModuleFailure(`Unable to find a checksum: ${withoutCredentials(list)} does not list ${file}`);
 }

@@ -23,6 +23,7 @@ export interface ConnectionArguments extends ProxyArguments {
   readonly ca_cert?: string | undefined;
   readonly client_cert?: string | undefined;
   readonly client_key?: string | undefined;
+  readonly persist_config?: boolean | undefined;
   readonly impersonate_user?: string | undefined;
   readonly impersonate_groups?: readonly string[] | undefined;
 }
@@ -51,6 +52,20 @@ export interface Login {
   readonly cert?: string | undefined;
   readonly key?: string | undefined;
   readonly exec?: ExecPlugin | undefined;
+  readonly oidc?: OidcLogin | undefined;
+}
+
+/** An `auth-provider` entry whose token can be refreshed. */
+export interface OidcLogin {
+  readonly idToken: string | undefined;
+  readonly refreshToken: string;
+  readonly issuer: string;
+  readonly clientId: string;
+  readonly clientSecret: string | undefined;
+  readonly authority: string | undefined;
+  readonly env: Environment;
+  /** The kubeconfig that is to get the new tokens. */
+  readonly file: string | undefined;
 }
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -79,7 +94,11 @@ export function resolveConnection(args: ConnectionArguments, context: ModuleCont
     trust: trustVariables(env),
     serverName: textAt(cluster.fields, 'tls-server-name'),
     proxy: chooseProxy(server, args, textAt(cluster.fields, 'proxy-url'), env),
-    login: readLogin(hasLogin ? given : stored, cluster, context),
+    login: readLogin(
+      hasLogin ? given : args.persist_config === false ? { ...stored, file: undefined } : stored,
+      cluster,
+      context,
+    ),
     impersonation: impersonationHeaders(args, stored.fields),
   };
 }
@@ -129,10 +148,25 @@ function readLogin(user: KubeconfigSection, cluster: KubeconfigSection, context:
     password: textAt(fields, 'password'),
     cert: readPem(user, 'client-certificate'),
     key: readPem(user, 'client-key'),
+    oidc: provider && !fields.token ? readOidc(user, context) : undefined,
   };
   // As in kubectl, a plugin is only for a user who has no other credential.
   const hasOther = login.token || tokenFile || login.username || (login.cert && login.key);
   return fields.exec && !hasOther ? { ...login, exec: readExecPlugin(user, cluster, context) } : login;
+}
+
+function readOidc({ fields, folder, file }: KubeconfigSection, { env }: ModuleContext): OidcLogin | undefined {
+  const config = objectAt(fields, 'auth-provider.config');
+  const [idToken, refreshToken, issuer, clientId, clientSecret] = [
+    'id-token',
+    'refresh-token',
+    'idp-issuer-url',
+    'client-id',
+    'client-secret',
+  ].map((name) => textAt(config, name));
+  if (!refreshToken || !issuer || !clientId) return undefined;
+  const authority = readPem({ fields: config, folder }, 'idp-certificate-authority');
+  return { idToken, refreshToken, issuer, clientId, clientSecret, authority, env, file };
 }
 
 function readExecPlugin(

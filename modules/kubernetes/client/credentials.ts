@@ -1,34 +1,55 @@
 import { readText } from '../../sdk/files/text.ts';
 import { messageOf } from '../../values/errors.ts';
-import type { Login } from './connection.ts';
+import type { Login, OidcLogin } from './connection.ts';
 import { type Credential, runExecPlugin } from './exec-plugin.ts';
+import type { Tokens } from './oidc.ts';
 
-/** The credential for each request: fixed, read from a file that may be rotated, or from a plugin until it expires. */
+/** As in kubectl, an OIDC token this close to its end is refreshed. */
+const MARGIN_MS = 10_000;
+
+/** The credential for each request: fixed, read from a file that may be rotated, or issued until it expires. */
 export class Credentials {
   private issued: Credential | undefined;
   private pending: Promise<Credential> | undefined;
+  private tokens: Tokens | undefined;
 
   constructor(private readonly login: Login) {}
 
   async current(signal: AbortSignal): Promise<Credential> {
-    const { token, tokenFile, cert, key, exec } = this.login;
-    if (!exec) {
-      return { token: tokenFile ? readToken(tokenFile) : token?.trim(), cert, key, expires: Infinity };
-    }
-    if (!this.issued || this.issued.expires <= Date.now()) {
-      this.pending ??= runExecPlugin(exec, signal).finally(() => {
-        this.pending = undefined;
-      });
-      this.issued = await this.pending;
-    }
-    return this.issued;
+    const { token, tokenFile, cert, key, exec, oidc } = this.login;
+    if (exec) return this.kept(() => runExecPlugin(exec, signal));
+    if (oidc) return { ...(await this.kept(() => this.oidcToken(oidc, signal))), cert, key };
+    return { token: tokenFile ? readToken(tokenFile) : token?.trim(), cert, key, expires: Infinity };
   }
 
   /** Drops a credential that the server refused. Says whether another can be had. */
   renew(): boolean {
     this.issued = undefined;
-    return Boolean(this.login.exec || this.login.tokenFile);
+    return Boolean(this.login.exec || this.login.oidc || this.login.tokenFile);
   }
+
+  private async kept(issue: () => Promise<Credential>): Promise<Credential> {
+    if (this.issued && this.issued.expires > Date.now()) return this.issued;
+    this.pending ??= issue().finally(() => {
+      this.pending = undefined;
+    });
+    this.issued = await this.pending;
+    return this.issued;
+  }
+
+  /** The stored token the first time, if it has not expired. */
+  private async oidcToken(login: OidcLogin, signal: AbortSignal): Promise<Credential> {
+    const usable = !this.tokens && expiryOf(login.idToken) > Date.now();
+    this.tokens = usable ? login : await (await import('./oidc.ts')).refreshTokens(login, this.tokens ?? login, signal);
+    return { token: this.tokens.idToken, expires: expiryOf(this.tokens.idToken) };
+  }
+}
+
+/** The server judges a token whose end cannot be read. */
+function expiryOf(token: string | undefined): number {
+  if (!token) return 0;
+  const [, seconds] = /"exp"\s*:\s*(\d+)/.exec(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString()) ?? [];
+  return seconds ? Number(seconds) * 1000 - MARGIN_MS : Infinity;
 }
 
 function readToken(path: string): string {

@@ -20,6 +20,8 @@ export interface Kubeconfig {
 export interface KubeconfigSection {
   readonly fields: JsonObject;
   readonly folder: string;
+  /** Nothing for an inline kubeconfig. */
+  readonly file?: string | undefined;
 }
 
 export interface ChosenContext {
@@ -30,7 +32,12 @@ export interface ChosenContext {
 }
 
 const INLINE = 'the inline kubeconfig';
-const CREDENTIALS = ['token', 'password', 'client-key-data', 'auth-provider.config.id-token'];
+const CREDENTIALS = [
+  'token',
+  'password',
+  'client-key-data',
+  ...['id-token', 'refresh-token', 'client-secret'].map((name) => `auth-provider.config.${name}`),
+];
 
 /** The kubeconfigs that apply: the argument, else `KUBECONFIG`, else ~/.kube/config. */
 export function loadKubeconfigs(given: Json | undefined, context: ModuleContext): Kubeconfig[] {
@@ -80,9 +87,9 @@ function findEntry(files: readonly Kubeconfig[], section: string, name: string):
 }
 
 function lookUp(files: readonly Kubeconfig[], section: string, name: string): KubeconfigSection | undefined {
-  for (const { document, folder } of files) {
+  for (const { name: file, document, folder } of files) {
     const item = objectsAt(document, `${section}s`).find((candidate) => textAt(candidate, 'name') === name);
-    if (item) return { fields: objectAt(item, section), folder };
+    if (item) return { fields: objectAt(item, section), folder, file: file === INLINE ? undefined : file };
   }
   return undefined;
 }

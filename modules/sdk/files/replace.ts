@@ -16,7 +16,7 @@ import {
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../values/errors.ts';
 import { ModuleFailure } from '../module.ts';
-import { type FileAttributes, type FileContext, setAttributes } from './attributes.ts';
+import { type AttributeDiff, type FileAttributes, type FileContext, setAttributes } from './attributes.ts';
 import { PERMISSION_BITS } from './mode.ts';
 import { readContext, writeContext } from './selinux.ts';
 import { canAccess, errorCode, realPath, statusOf } from './status.ts';
@@ -32,7 +32,7 @@ const CHUNK_BYTES = 1 << 18;
 /**
  * Writes a file so that a reader sees all of the old content or all of the new. It keeps its mode and owner unless
  * `wanted` has others, and has them before it appears. A link is written through unless `follow` is false.
- * Nothing happens in check mode.
+ * `diff` notes how they differ from those that it would have had. Nothing happens in check mode.
  */
 export function replaceFile(
   path: string,
@@ -40,6 +40,7 @@ export function replaceFile(
   wanted: FileAttributes,
   context: FileContext,
   follow = true,
+  diff?: AttributeDiff,
 ): void {
   if (context.checkMode) return;
   const target = follow ? realPath(path) : path;
@@ -53,7 +54,7 @@ export function replaceFile(
   try {
     write(staged, content, 'wx', 0o600);
     inherit(staged, target, context);
-    setAttributes(staged, { mode, owner, group }, context);
+    setAttributes(staged, { mode, owner, group }, context, diff);
     renameSync(staged, target);
   } catch (error) {
     if (canAccess(staged)) rmSync(staged);
@@ -62,7 +63,7 @@ export function replaceFile(
     write(target, content, 'w', 0o666);
     setAttributes(target, { mode, owner, group }, context);
   }
-  setAttributes(target, { ...wanted, mode: undefined }, context);
+  setAttributes(target, { ...wanted, mode: undefined }, context, diff);
 }
 
 /** Copies a file to `PATH.PID.YYYY-MM-DD@HH:MM:SS~`, with its mode, owner and times. Gives that name. */

@@ -12,6 +12,8 @@ export interface ConnectionOptions extends Pick<ModuleCall, 'env' | 'signal'> {
   readonly timeout?: number | undefined;
   readonly useProxy?: boolean | undefined;
   readonly validateCerts?: boolean | undefined;
+  /** PEM text, in place of `caPath`. */
+  readonly authority?: string | undefined;
   /** Paths of PEM files. */
   readonly caPath?: string | undefined;
   readonly clientCert?: string | undefined;
@@ -105,6 +107,7 @@ async function tlsOptions(host: string, options: ConnectionOptions): Promise<Tls
 }
 
 async function secureContext({
+  authority,
   caPath,
   clientCert,
   clientKey = clientCert,
@@ -113,7 +116,7 @@ async function secureContext({
 }: ConnectionOptions): Promise<SecureContext> {
   const tls = await import('node:tls');
   const read = (path: string | undefined): string | undefined => (path ? readFileSync(path, 'utf8') : undefined);
-  const ca = caPath ? read(caPath) : systemAuthorities(trustVariables(env));
+  const ca = authority ?? read(caPath) ?? systemAuthorities(trustVariables(env));
   const settings = { ca, cert: read(clientCert), key: read(clientKey), ciphers: ciphers?.join(':') };
   // Parsing a system's authorities takes longer than most requests.
   const key = JSON.stringify(settings);

@@ -12,9 +12,9 @@ export function pause(raw: Dict, context: ActionContext): Promise<Dict> {
     const start = preciseNow();
     let answer: string | undefined;
     if (seconds === undefined && minutes === undefined) {
-      const question = prompt ?? 'Press enter to continue, Ctrl+C to interrupt';
+      const question = prompt ?? 'Press enter to continue, or Ctrl-C to stop the run';
       answer = await context.prompt(`${question}${echo ? '' : ' (output is hidden)'}:`, { echo });
-      if (answer === undefined) warn('Not waiting for response to prompt as stdin is not interactive');
+      if (answer === undefined) warn('Not waiting for an answer, since there is no terminal');
     } else {
       const length = Math.max(Math.trunc(seconds ?? 0) + Math.trunc(minutes ?? 0) * 60, 1);
       context.say?.(`Pausing for ${length} seconds`);
