@@ -9,6 +9,7 @@ import { replicasReady } from './objects/readiness.ts';
 import { scaleObject } from './objects/scale.ts';
 import { WaitFailure } from './objects/wait.ts';
 import { settle } from './objects/wait-arguments.ts';
+import { isStillCurrent } from './pace/versions.ts';
 import { loadDefinitions } from './task/definitions.ts';
 
 export default defineModule(spec, async (args, context) => {
@@ -43,7 +44,7 @@ async function scale(api: Api, object: KubeObject, args: Arguments): Promise<Mod
   try {
     let objection: string | undefined;
     const outcome = await scaleObject(api, object, args.replicas, (live, current) => {
-      objection = unmetPrecondition(live, current, args);
+      objection = unmetPrecondition(api, live, current, args);
       return !objection;
     });
     if (objection) {
@@ -66,13 +67,15 @@ async function scale(api: Api, object: KubeObject, args: Arguments): Promise<Mod
 }
 
 function unmetPrecondition(
-  { kind, metadata }: KubeObject,
+  api: Api,
+  live: KubeObject,
   current: number | undefined,
   args: Arguments,
 ): string | undefined {
+  const { kind, metadata } = live;
   const subject = `for object kind=${kind} name=${metadata.name} namespace=${metadata.namespace}.`;
   if (current === undefined) throw new ModuleFailure(`Failed to retrieve the available count ${subject}`);
-  if (args.resource_version && args.resource_version !== metadata.resourceVersion) {
+  if (args.resource_version && !isStillCurrent(api, live, args.resource_version)) {
     return `expected resource version ${args.resource_version} does not match with actual ${metadata.resourceVersion} ${subject}`;
   }
   if ((args.current_replicas ?? current) === current) return undefined;

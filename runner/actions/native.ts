@@ -18,6 +18,7 @@ const SKIPS_ON_CONTROLLER: ActionTraits = {
 const TRAITS = new Map<string, ActionTraits>([
   ['pause', { needsConnection: false, onceForAll: true, lacks: () => ['lines'] }],
   ['setup', { gives: 'gathered facts' }],
+  ...['k8s_info', 'ping'].map((name) => [name, { onlyReads: () => true }] as const),
   ...['script', 'fetch', 'uri', 'unarchive'].map((name) => [name, SKIPS_ON_CONTROLLER] as const),
 ]);
 
@@ -28,6 +29,7 @@ function moduleAction(name: string, names: readonly string[], family: string): R
     names,
     family,
     needsConnection: true,
+    onlyReads: (args) => family === 'openshift' && args.get('state') === 'list',
     ...TRAITS.get(name),
     run: async (args, context) => (load ? (await load())(args, context) : callModule(name, args, context)),
   };

@@ -15,6 +15,8 @@ export interface ActionTraits {
   readonly onceForAll?: boolean;
   /** What its result holds for the run to keep. Without this, `ansible_facts` are plain facts. */
   readonly gives?: 'variables' | 'included variables' | 'gathered facts' | 'statistics' | 'a host' | 'nothing';
+  /** With these arguments it changes nothing, so `until` may try it early. */
+  onlyReads?(args: Dict): boolean;
   /** Whether it may change which hosts later tasks run on, or how they are reached. */
   reroutes?(written: Dict): boolean;
   /** Keys that results in general get, and this one does not. */

@@ -42,6 +42,7 @@ export const RUN_FLAGS = {
   'list-tasks': { type: 'boolean', describe: 'List the tasks and stop' },
   'list-tags': { type: 'boolean', describe: 'List the tags and stop' },
   'start-at-task': { type: 'string', describe: 'Skip the tasks before the one with this name' },
+  pace: { type: 'string', describe: 'Pause this many seconds after each task, for playbooks that rely on a slow tool' },
   'force-handlers': { type: 'boolean', describe: 'Run notified handlers even after a failure' },
   'flush-cache': { type: 'boolean', describe: 'Accepted; facts are never kept between runs' },
   become: { type: 'boolean', alias: 'b', describe: 'Run modules under sudo' },
@@ -68,6 +69,8 @@ export function runOptionsOf(line: CommandLine, configured: Settings): RunOption
     line.texts(flag).flatMap((text) => text.split(at).flatMap((part) => part.trim() || []));
   const passwordFile = line.text('become-password-file');
   if (line.number('forks') === 0) throw new Error('The number of processes (--forks) must be >= 1');
+  const pace = line.text('pace');
+  if (pace !== undefined && !/^\d{0,5}\.?\d+$/.test(pace)) throw new Error(`--pace takes seconds, got '${pace}'`);
   return {
     playbooks: line.words,
     inventory: line.texts('inventory'),
@@ -77,6 +80,7 @@ export function runOptionsOf(line: CommandLine, configured: Settings): RunOption
     limit: line.text('limit'),
     check: line.flag('check'),
     diff: line.flag('diff'),
+    pace: Number(pace ?? 0),
     startAtTask: line.text('start-at-task'),
     list: list.length > 0 || line.flag('syntax-check') ? list : undefined,
     settings: {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Session } from '../../modules/sdk/session.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { Task } from '../playbook/model.ts';
@@ -16,13 +15,15 @@ export interface UnmetTry {
   readonly session: Session;
   /** Tells the user that the task will be tried again. */
   announce(): void;
+  /** Lasts until the next try is due or, for a task that only reads, until a change meets the condition. */
+  wait(): Promise<void>;
 }
 
 /** What happens between two tries. `accept` ends the task with the result as it stands. */
 export type BetweenTries = (unmet: UnmetTry) => Promise<'try again' | 'accept'>;
 
-export const waitOutDelay: BetweenTries = async ({ seconds, signal, announce }) => {
+export const waitOutDelay: BetweenTries = async ({ announce, wait }) => {
   announce();
-  await sleep(seconds * 1000, undefined, { signal });
+  await wait();
   return 'try again';
 };

@@ -31,6 +31,8 @@ export interface RunOptions {
   readonly list?: readonly ('hosts' | 'tasks' | 'tags')[] | undefined;
   /** The run's own session, which it closes. A caller makes it to lend connections, or to follow the change set. */
   readonly session?: Session | undefined;
+  /** Seconds to pause after each task that runs, for a playbook that relies on Ansible's slowness. */
+  readonly pace?: number | undefined;
   /** In place of waiting out an `until`'s delay. */
   readonly betweenTries?: BetweenTries | undefined;
   readonly overseer?: Overseer | undefined;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict } from '../../modules/values/value.ts';
@@ -15,6 +16,12 @@ import { firstFalse, renderBoolean, renderNumber } from './keywords.ts';
 import { failureOf, isSet, statusOf, type TaskOutcome } from './outcome.ts';
 import { settle } from './result.ts';
 
+type Ending = Pick<TaskOutcome, 'result' | 'templar' | 'hints' | 'problem'>;
+
+interface Try extends Ending {
+  readonly done: boolean;
+}
+
 /** Calls a task's action, and again as `until` and `retries` ask. */
 export async function tryUntilDone(
   { task, info, host, batch: { run } }: Assignment,
@@ -22,42 +29,63 @@ export async function tryUntilDone(
   args: Dict,
   templarWith: (...locals: Dict[]) => Templar,
   pending: Dict,
-): Promise<Pick<TaskOutcome, 'result' | 'templar' | 'hints' | 'problem'>> {
+): Promise<Ending> {
   const { source } = task;
+  const { signal, session, options } = run;
+  const action = actionOf(task);
   const until = entriesOf(source, 'until');
   const retries = Math.floor(
     (await renderNumber(keywordOf(source, 'retries'), invocation.templar)) ?? (until.length > 0 ? 3 : 0),
   );
   const register = source.get('register');
-  const { betweenTries: pause = waitOutDelay } = run.options;
-  for (let attempt = 1; ; attempt++) {
-    const { result, hints } = settle(await invocation.call(args), actionOf(task), invocation.warn);
-    run.signal.throwIfAborted();
-    secretsOf(run.session).addSecretData(result);
+
+  const tryOnce = async (attempt: number): Promise<Try> => {
+    const { result, hints } = settle(await invocation.call(args), action, invocation.warn);
+    signal.throwIfAborted();
+    secretsOf(session).addSecretData(result);
     if (retries > 0) result.set('attempts', attempt);
     await showFacts(result, task, invocation.templar, pending);
     // A template may keep what it has read, so each sees a result of its own.
     const judge = (): Templar => (register ? templarWith(new Map([[register, new Map(result)]])) : templarWith());
-    let done: boolean;
     try {
       if (!isSet(result, 'skipped')) await overrule(result, source, judge);
-      done = retries <= 0 || (until.length > 0 ? !(await firstFalse(until, judge())) : !isSet(result, 'failed'));
+      const done = retries <= 0 || (until.length > 0 ? !(await firstFalse(until, judge())) : !isSet(result, 'failed'));
+      return { result, templar: judge(), hints, done };
     } catch (error) {
       // The module has run, so what it did stays in the result.
       const { problem } = failureOf(error, task);
       if (!result.get('msg')) result.set('msg', problem.message);
-      return { result: result.set('failed', true), templar: judge(), hints, problem };
+      return { result: result.set('failed', true), templar: judge(), hints, problem, done: true };
     }
-    const templar = judge();
+  };
+  /** Ansible would have slept through a passing state, so only a success counts. */
+  const tryEarly = async (attempt: number): Promise<Try | undefined> => {
+    const tried = await tryOnce(attempt).catch(() => undefined);
+    return tried?.done && !isSet(tried.result, 'failed') ? tried : undefined;
+  };
+
+  const lookout =
+    retries > 0 && action.onlyReads?.(args)
+      ? new (await import('../../modules/kubernetes/polling/lookout.ts')).Lookout(session)
+      : undefined;
+  let early: Try | undefined;
+  for (let attempt = 1; ; attempt++) {
+    const { result, templar, hints, problem, done } =
+      early ?? (await (lookout?.record(() => tryOnce(attempt)) ?? tryOnce(attempt)));
     if (done || attempt > retries) {
       if (!done) result.set('attempts', retries).set('failed', true);
-      return { result, templar, hints, problem: problemOf(result, task, done) };
+      if (options.pace && !action.statement) await sleep(options.pace * 1000, undefined, { signal });
+      return { result, templar, hints, problem: problem ?? problemOf(result, task, done) };
     }
     const delay = (await renderNumber(keywordOf(source, 'delay'), templar)) ?? 5;
-    const left = retries - attempt + 1;
+    const [seconds, left] = [delay < 0 ? 1 : delay, retries - attempt + 1];
     const announce = (): void => run.emit({ type: 'retry', task: info, host, left });
-    const { signal, session } = run;
-    const next = await pause({ task, args, result, seconds: delay < 0 ? 1 : delay, left, signal, session, announce });
+    const wait = async (): Promise<void> => {
+      if (lookout) early = await lookout.tryOnChange(seconds, signal, () => tryEarly(attempt + 1));
+      else await sleep(seconds * 1000, undefined, { signal });
+    };
+    const pause = options.betweenTries ?? waitOutDelay;
+    const next = await pause({ task, args, result, seconds, left, signal, session, announce, wait });
     if (next === 'accept') return { result, templar, hints, problem: problemOf(result, task, true) };
   }
 }

@@ -70,6 +70,7 @@ export interface Read {
   /** With the namespace that it is sought in. */
   readonly target: Target;
   readonly subresource: string | undefined;
+  readonly unpaced?: boolean | undefined;
 }
 
 /** The one way between a run and its clusters. It keeps nothing itself, so a run without followers holds no object. */

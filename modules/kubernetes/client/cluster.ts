@@ -4,6 +4,7 @@ import type { ModuleContext } from '../../sdk/module.ts';
 import type { Session } from '../../sdk/session.ts';
 import type { Json } from '../../values/json.ts';
 import type { ResourceType } from '../model/resource-type.ts';
+import { PACE } from '../pace/pace.ts';
 import { type ChangeSet, changeSetOf } from './change-set.ts';
 import { type Connection, type ConnectionArguments, resolveConnection } from './connection.ts';
 import { Discovery, type Fetch } from './discovery.ts';
@@ -59,6 +60,7 @@ export class Cluster {
     this.namespace = this.connection.namespace;
     this.changes = changeSetOf(context.session);
     this.changes.follow(PROVISIONS);
+    this.changes.follow(PACE);
   }
 
   /** A kind of an API version or, without one, a kind as oc takes it: `dc`, `configmaps`, `deployment.apps`. */

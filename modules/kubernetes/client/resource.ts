@@ -32,6 +32,8 @@ export interface Page extends Listing {
 export interface CallOptions extends Pick<ApiRequest, 'query' | 'retry' | 'what'> {
   /** Such as `scale`, `status` or `eviction`. */
   readonly subresource?: string | undefined;
+  /** A read that only leads to a write need not wait for a controller. */
+  readonly unpaced?: boolean | undefined;
 }
 
 export interface Patch {
@@ -59,7 +61,7 @@ export class Resource {
 
   /** The object, or nothing if it does not exist. */
   get(target: Target, options: CallOptions = {}): Promise<KubeObject | undefined> {
-    const read = { api: this, target: this.locate(target), subresource: options.subresource };
+    const read = { api: this, target: this.locate(target), subresource: options.subresource, unpaced: options.unpaced };
     return this.cluster.changes.around(
       (follower, _read, next) => follower.get?.(read, next),
       read,

@@ -10,7 +10,7 @@ import { isProjectKind } from '../model/project.ts';
 /** The object that a write to this name would change, or nothing. */
 export async function readForWriting(api: Api, target: Target): Promise<KubeObject | undefined> {
   const { kind, group } = api.type;
-  const live = await api.get(target);
+  const live = await api.get(target, { unpaced: true });
   return live || kind !== 'ImageStreamTag' || group !== 'image.openshift.io' ? live : pendingTag(api, target);
 }
 

@@ -67,7 +67,7 @@ export async function updateExisting(
   { strategy = DEFAULT_STRATEGY, query }: ReconcileOptions = {},
 ): Promise<Stored> {
   const desired = addressed(api, definition);
-  const pinned = Boolean(desired.metadata.resourceVersion);
+  const pinned = desired.metadata.resourceVersion;
   const outcome = await updateObject(api, live.metadata, { live, pinned }, (round) =>
     strategy.update(api, desired, round, { query }),
   );

@@ -7,6 +7,7 @@ import { backoff } from '../client/retry.ts';
 import { mergePatchBetween, same } from '../model/compare.ts';
 import { type KubeObject, objectAt, objectsAt, type Target } from '../model/object.ts';
 import { differs, type Stored } from '../model/outcome.ts';
+import { isStillCurrent } from '../pace/versions.ts';
 
 /** One try at changing an object. */
 export interface Round {
@@ -20,8 +21,8 @@ export interface Round {
 export interface UpdateOptions extends CallOptions {
   /** The object, if it has just been read. */
   readonly live?: KubeObject | undefined;
-  /** The user named a resourceVersion, so a conflict is the answer. */
-  readonly pinned?: boolean | undefined;
+  /** The resourceVersion that the user named. A conflict is then the answer, unless only a controller has written. */
+  readonly pinned?: string | undefined;
 }
 
 export const MAX_CONFLICTS = 12;
@@ -60,13 +61,14 @@ export async function updateObject(
       const before = doubted ?? live;
       return { changed: before !== after && differs(before, after, api.type, subresource), before, after };
     } catch (error) {
-      if (!hasStatus(error, 409) || attempt >= MAX_CONFLICTS || (options.pinned && !error.repeated)) throw error;
+      if (!hasStatus(error, 409) || attempt >= MAX_CONFLICTS) throw error;
       // A conflict between field managers does not pass.
       if (objectsAt(error.body, 'details.causes').some(({ reason }) => reason === 'FieldManagerConflict')) throw error;
       if (error.repeated) doubted ??= live;
+      await pauseAfterConflict(api, attempt);
+      live = await read();
+      if (options.pinned && !error.repeated && !isStillCurrent(api, live, options.pinned)) throw error;
     }
-    await pauseAfterConflict(api, attempt);
-    live = await read();
   }
 }
 

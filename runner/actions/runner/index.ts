@@ -19,6 +19,7 @@ const handOverFile: Action = (args) =>
   });
 
 const reroutes = (): boolean => true;
+const onlyReads = (): boolean => true;
 
 function statement(name: Statement, action: RunnerAction): [string, RunnerAction] {
   return [name, { ...action, statement: name, reroutes, lacks: () => ['failed'] }];
@@ -26,10 +27,10 @@ function statement(name: Statement, action: RunnerAction): [string, RunnerAction
 
 /** The actions that need no host: they read and change the run itself. */
 export const RUNNER_ACTIONS = new Map<string, RunnerAction>([
-  ['debug', { run: debug, gives: 'nothing' }],
-  ['assert', { run: assert, unrendered: ['that'] }],
+  ['debug', { run: debug, onlyReads, gives: 'nothing' }],
+  ['assert', { run: assert, onlyReads, unrendered: ['that'] }],
   ['fail', { run: fail }],
-  ['set_fact', { run: setFact, gives: 'variables', reroutes: (args) => args.has('ansible_connection') }],
+  ['set_fact', { run: setFact, onlyReads, gives: 'variables', reroutes: (args) => args.has('ansible_connection') }],
   ['set_stats', { run: setStats, gives: 'statistics' }],
   ['add_host', { run: addHost, gives: 'a host', onceForAll: true, reroutes }],
   ['group_by', { run: groupBy, reroutes }],
