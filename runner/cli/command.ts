@@ -24,8 +24,8 @@ export interface Command {
   readonly words: readonly [least: number, most: number];
   /** Everything from the first word on belongs to another program. */
   readonly wrapsCommand?: boolean;
-  /** A flag's value may start with a dash, as in Go's programs. */
-  readonly takesDashedValues?: boolean;
+  /** As in Go's programs, a flag's value may start with a dash, and `=True` or `=1` is true. */
+  readonly goFlags?: boolean;
   run(line: CommandLine): Promise<number>;
 }
 

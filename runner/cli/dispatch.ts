@@ -59,22 +59,27 @@ function parseFlags(args: string[], flags: Record<string, Flag>, command: Partia
   const joined = args.flatMap((word, index) =>
     isDashedValue(index) ? [] : isDashedValue(index + 1) ? `${word}=${args[index + 1]}` : word,
   );
-  return parse.detailed(joined, {
-    alias: Object.fromEntries(Object.entries(flags).map(([flag, { alias = [] }]) => [flag, [alias].flat()])),
-    boolean: named('boolean'),
-    count: named('count'),
-    string: named('string', 'number'),
-    narg: Object.fromEntries(named('string', 'number').map((flag) => [flag, 1])),
-    configuration: {
-      'boolean-negation': false,
-      'camel-case-expansion': false,
-      'dot-notation': false,
-      'halt-at-non-option': command.wrapsCommand ?? false,
-      'nargs-eats-options': command.takesDashedValues ?? false,
-      'parse-positional-numbers': false,
-      'strip-aliased': true,
+  const switches = named('boolean').flatMap((flag) => [flag, flags[flag]?.alias ?? []].flat());
+  const asTrue = (word: string, name: string): string => (switches.includes(name) ? `--${name}=true` : word);
+  return parse.detailed(
+    command.goFlags ? joined.map((word) => word.replace(/^--(.+)=(?:1|t|true)$/i, asTrue)) : joined,
+    {
+      alias: Object.fromEntries(Object.entries(flags).map(([flag, { alias = [] }]) => [flag, [alias].flat()])),
+      boolean: named('boolean'),
+      count: named('count'),
+      string: named('string', 'number'),
+      narg: Object.fromEntries(named('string', 'number').map((flag) => [flag, 1])),
+      configuration: {
+        'boolean-negation': false,
+        'camel-case-expansion': false,
+        'dot-notation': false,
+        'halt-at-non-option': command.wrapsCommand ?? false,
+        'nargs-eats-options': command.goFlags ?? false,
+        'parse-positional-numbers': false,
+        'strip-aliased': true,
+      },
     },
-  });
+  );
 }
 
 function flagProblem(argv: parse.Arguments, flags: Record<string, Flag>): string | undefined {

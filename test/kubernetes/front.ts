@@ -81,6 +81,7 @@ export async function startFront(upstream, decide = () => undefined) {
   return {
     ...{ port, token, requests, connections, ca: identity.cert, server: cluster.server },
     kubeconfig: kubeconfigFor(cluster, { token }),
+    disconnect: () => server.closeAllConnections(),
     close() {
       close();
       agent.destroy();

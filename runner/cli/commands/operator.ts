@@ -14,7 +14,7 @@ const LINGER_MS = 3000;
 const command: Command = {
   flags: OPERATOR_FLAGS,
   words: [0, 1],
-  takesDashedValues: true,
+  goFlags: true,
   async run(line): Promise<number> {
     const [word = 'run'] = line.words;
     if (word !== 'run') throw new Error(`playshift operator takes only flags and the word 'run', got '${word}'`);

@@ -22,7 +22,6 @@ interface DependentSummary {
   readonly links: readonly Link[];
   readonly namespace: string;
   readonly digest: string;
-  readonly version: string;
   readonly deleted: string;
 }
 
@@ -110,9 +109,9 @@ export class Dependents {
   private observer(owners: ReadonlySet<Owning>): Observer<DependentSummary> {
     return {
       summarize: (object) => summarize(object, this.watches),
-      compare: (before, after, cause): void => {
+      compare: (before, after, cause, object): void => {
         if (before ? before.digest === after?.digest : cause !== 'MODIFIED') return;
-        const state = cause === 'later list' ? undefined : (after?.version ?? before?.deleted);
+        const state = cause === 'later list' ? undefined : object ? STATES.version(object.metadata) : before?.deleted;
         const { namespace = '' } = after ?? before ?? {};
         for (const link of [...(before?.links ?? []), ...(after?.links ?? [])]) {
           for (const owning of owners) if (owning.watch === link.watch) this.tell(owning, link, namespace, state);
@@ -142,7 +141,6 @@ function summarize(object: KubeObject, watches: readonly Watch[]): DependentSumm
     links,
     namespace,
     digest: digestOf(content),
-    version: STATES.version(metadata),
     deleted: STATES.deleted(metadata),
   };
 }

@@ -23,7 +23,8 @@ export type Cause = 'first list' | 'later list' | 'ADDED' | 'MODIFIED' | 'DELETE
 export interface Observer<Summary> {
   /** The little that is kept of an object, or nothing if it is of no interest. */
   summarize(object: KubeObject): Summary | undefined;
-  compare(before: Summary | undefined, after: Summary | undefined, cause: Cause): void;
+  /** There is no `object` if it has gone. */
+  compare(before: Summary | undefined, after: Summary | undefined, cause: Cause, object: KubeObject | undefined): void;
 }
 
 const PAGE_SIZE = 250;
@@ -105,7 +106,7 @@ export class Informer<Summary> {
           metadata: objectAt(item, 'metadata'),
         };
         missing.delete(object.metadata.uid);
-        this.note(object.metadata.uid, this.observer.summarize(object), cause);
+        this.note(object.metadata.uid, object, cause);
       }
       token = textAt(page, 'metadata.continue');
       if (token) continue;
@@ -124,16 +125,16 @@ export class Informer<Summary> {
     for await (const { type, object } of events) {
       const { uid, resourceVersion } = object.metadata;
       if (type === 'DELETED') this.note(uid, undefined, type);
-      else if (type === 'ADDED' || type === 'MODIFIED') this.note(uid, this.observer.summarize(object), type);
+      else if (type === 'ADDED' || type === 'MODIFIED') this.note(uid, object, type);
       this.version = resourceVersion;
     }
   }
 
-  private note(uid: string | undefined, after: Summary | undefined, cause: Cause): void {
-    const before = this.known.get(uid);
+  private note(uid: string | undefined, object: KubeObject | undefined, cause: Cause): void {
+    const [before, after] = [this.known.get(uid), object && this.observer.summarize(object)];
     if (after) this.known.set(uid, after);
     else this.known.delete(uid);
-    if (before || after) this.observer.compare(before, after, cause);
+    if (before || after) this.observer.compare(before, after, cause, object);
   }
 
   private accept(form: string): string | undefined {

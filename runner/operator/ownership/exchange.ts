@@ -106,8 +106,7 @@ async function write(
 function marked(body: Buffer, format: string, marks: Marks, exists: boolean): Buffer {
   if (!/json|yaml|protobuf/.test(format)) throw new ApiError('The proxy cannot add an owner', 415, { message: format });
   try {
-    // A typed client has read what it replaces, marks and all.
-    if (format.includes('protobuf')) return exists ? body : protobufWithMarks(body, marks);
+    if (format.includes('protobuf')) return protobufWithMarks(body, marks);
     const text = body.toString();
     const object = format.includes('json')
       ? parseJson(text)

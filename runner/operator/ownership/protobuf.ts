@@ -12,9 +12,11 @@ const LENGTH_DELIMITED = 2;
  */
 export function protobufWithMarks(body: Buffer, { references, annotations }: Marks): Buffer {
   if (!body.subarray(0, MAGIC.length).equals(MAGIC)) throw new Error("the body is not in Kubernetes's protobuf format");
+  // A client that read the object before it replaces it sends the references back.
+  const lacking = references.filter(({ uid }) => !body.includes(text(REFERENCE.uid, String(uid))));
   const metadata = field(METADATA, [
     ...Object.entries(annotations).map(([key, value]) => field(ANNOTATIONS, [text(1, key), text(2, value)])),
-    ...references.map((reference) =>
+    ...lacking.map((reference) =>
       field(
         OWNER_REFERENCES,
         Object.entries(REFERENCE).map(([name, number]) => text(number, String(reference[name]))),

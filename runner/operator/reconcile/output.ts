@@ -6,6 +6,7 @@ import { maskSecrets } from '../../report/secrets.ts';
 import { shownEvent } from '../../report/shown.ts';
 import { TerminalReport } from '../../report/terminal.ts';
 import type { Settings } from '../../settings/settings.ts';
+import { secretsOf } from '../../vault/secrets.ts';
 import type { Log } from '../log.ts';
 import type { OperatorOptions } from '../options.ts';
 
@@ -50,12 +51,13 @@ export class RunOutput {
     const page = new KeptPage();
     if (event.type === 'recap') page.print(`\n----- Ansible Task Status Event StdOut (${this.style.title}) -----`);
     new TerminalReport(page, this.live, this.session).handle(event);
-    if (page.text) process.stdout.write(page.text);
+    if (page.text) process.stdout.write('result' in event ? maskKept(this.session, page.text) : page.text);
   }
 
   finish(): void {
     const heading = printable(`----- Ansible Debug Result (${this.style.title}) -----`);
-    if (this.record) process.stdout.write(`\n${heading}\n${this.record.page.text}\n----------\n`);
+    if (this.record)
+      process.stdout.write(`\n${heading}\n${maskKept(this.session, this.record.page.text)}\n----------\n`);
   }
 
   /** At a terminal `debug` may show a secret. In a log that is collected and kept, it may not. */
@@ -83,6 +85,12 @@ export class RunOutput {
       log.info('[playbook event]', { event_type: event.type, ...outcome });
     }
   }
+}
+
+/** For a text that is kept, in a log or a status. It spares no secret, even one that a role or a spec has in the open. */
+export function maskKept(session: Session, text: string): string {
+  const secrets = secretsOf(session);
+  return maskSecrets(session, secrets.isEmpty ? text : secrets.mask(text));
 }
 
 function isNotable(event: RunEvent): boolean {

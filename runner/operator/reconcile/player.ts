@@ -7,7 +7,6 @@ import { hostSlot } from '../../../modules/operator/host.ts';
 import { Session } from '../../../modules/sdk/session.ts';
 import { isJsonObject, type Json, toDict } from '../../../modules/values/json.ts';
 import { runPlaybook } from '../../execute/run.ts';
-import { maskSecrets } from '../../report/secrets.ts';
 import { trustOf } from '../../template/trust.ts';
 import { secretsOf } from '../../vault/secrets.ts';
 import { keyOf } from '../control/keys.ts';
@@ -22,7 +21,7 @@ import { describeKind, type Watch } from '../watches/watches.ts';
 import type { Ending } from './conditions.ts';
 import { endingOf, Failures } from './ending.ts';
 import { type Folders, remove } from './folders.ts';
-import { RunOutput } from './output.ts';
+import { maskKept, RunOutput } from './output.ts';
 import type { Stage } from './stage.ts';
 import { variablesOf } from './variables.ts';
 
@@ -138,6 +137,6 @@ export class Player {
       },
     });
     output.finish();
-    return endingOf(outcome, failures.found, (text) => maskSecrets(session, text));
+    return endingOf(outcome, failures.found, (text) => maskKept(session, text));
   }
 }

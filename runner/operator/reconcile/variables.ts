@@ -18,10 +18,14 @@ export function variablesOf(watch: Watch, resource: KubeObject, finalizing: bool
   const spec = objectAt(resource, 'spec');
   const text = watch.markUnsafe ? same : (written: string): Value => author(written);
   const whole = `_${watch.group}_${watch.kind.toLowerCase()}`.replace(/[.-]/g, '_');
+  const object = convertObject({ ...resource, spec }, { key: same, text });
+  // A failure's message may quote a template, and would then break every later run that looks at the status.
+  if (object.has('status')) object.set('status', convert(resource.status, { key: same, text: same }));
   return new Map([
     ...convertObject(spec, { key: watch.snakeCaseParameters ? snakeCase : same, text }),
     ['ansible_operator_meta', dictOf({ name, namespace })],
-    ...convertObject({ [whole]: { ...resource, spec }, [`${whole}_spec`]: spec }, { key: same, text }),
+    [whole, object],
+    [`${whole}_spec`, object.get('spec') ?? null],
     ...convertObject(
       { ...watch.vars, ...(finalizing && watch.finalizer?.vars) },
       { key: same, text: (written) => author(written) },

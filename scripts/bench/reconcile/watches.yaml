@@ -1,0 +1,1 @@
+- { group: bench.playshift.test, version: v1, kind: Tenant, role: tenant }
