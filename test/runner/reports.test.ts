@@ -2,6 +2,7 @@ import { existsSync, openSync, readdirSync, readFileSync, writeFileSync } from '
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { runPlaybook } from '../../runner/execute/run.ts';
 import { PLAYSHIFT, playshift, scratch } from '../support/playshift.ts';
 
 const PLAY = `
@@ -119,4 +120,23 @@ test('a setting warns only if it would have changed the run', async () => {
 test('ansible_managed comes from the settings', async () => {
   const files = { 'p.yml': '- template: {src: a.j2, dest: a}', 'a.j2': '# {{ ansible_managed }}' };
   expect((await run('ansible_managed = From {file}', { files })).read('a')).toBe('# From a.j2');
+});
+
+test.for([
+  '{debug: {var: hunter2}}',
+  '{find: {paths: hunter2}}',
+  `{debug: {msg: "{{ lookup('file', 'hunter2', errors='warn') }}"}}`,
+])('no_log hides the warning of %s', async (task) => {
+  const warnings = async (no_log) => {
+    const seen = [];
+    const cwd = scratch({ 'p.yml': `- {block: [${task}], no_log: ${no_log}}` });
+    await runPlaybook({
+      playbooks: ['p.yml'],
+      cwd,
+      onEvent: (event) => event.type === 'warning' && seen.push(event.message),
+    });
+    return seen;
+  };
+  expect(await warnings(false)).toEqual([expect.stringContaining('hunter2')]);
+  expect(await warnings(true)).toEqual(['A task with no_log gave a warning, which is hidden.']);
 });

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { COERCIONS } from '../../../modules/sdk/coerce.ts';
 import { fetchBytes, type HttpOptions } from '../../../modules/sdk/http/request.ts';
 import { InputError } from '../../../modules/values/errors.ts';
@@ -37,7 +38,11 @@ const REDIRECTS = { urllib2: 'urllib2', all: 'all', yes: 'all', none: 'none', no
 
 export const url: Lookup = async (terms, named, context) => {
   const options = readOptions(OPTIONS, new Map([...(await configured(context)), ...named]));
-  const request = { ...requestFor(options), env: context.surroundings.env, signal: context.surroundings.signal };
+  const request = {
+    ...requestFor(options, context.surroundings.cwd),
+    env: context.surroundings.env,
+    signal: context.surroundings.signal,
+  };
   const results: Value[][] = [];
   for (const term of terms) {
     const text = decodeText(await fetchBytes(textOf(term, 'a URL'), request));
@@ -58,10 +63,10 @@ async function configured(context: PluginContext): Promise<Named> {
   return found;
 }
 
-function requestFor(options: Record<keyof typeof OPTIONS, Value>): Omit<HttpOptions, 'env' | 'signal'> {
+function requestFor(options: Record<keyof typeof OPTIONS, Value>, cwd: string): Omit<HttpOptions, 'env' | 'signal'> {
   if (flagOption(options.use_gssapi)) throw new InputError('playshift does not support use_gssapi');
   const headers = dictFrom(options.headers, 'headers must be a dictionary');
-  const optionalText = (value: Value): string | undefined => (value === null ? undefined : str(value));
+  const optionalPath = (value: Value): string | undefined => (value === null ? undefined : resolve(cwd, str(value)));
   const optionalList = (value: Value): string[] | undefined =>
     value === null ? undefined : iterate(COERCIONS.array.convert(value) ?? value).map(str);
   return {
@@ -77,8 +82,8 @@ function requestFor(options: Record<keyof typeof OPTIONS, Value>): Omit<HttpOpti
     useNetrc: flagOption(options.use_netrc),
     useProxy: flagOption(options.use_proxy),
     validateCerts: flagOption(options.validate_certs),
-    caPath: optionalText(options.ca_path),
-    unixSocket: optionalText(options.unix_socket),
+    caPath: optionalPath(options.ca_path),
+    unixSocket: optionalPath(options.unix_socket),
     ciphers: optionalList(options.ciphers),
     unredirectedHeaders: optionalList(options.unredirected_headers),
   };
