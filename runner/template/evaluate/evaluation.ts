@@ -104,11 +104,11 @@ export class Evaluation implements PluginContext {
   }
 
   callFilter(name: string, input: Value, args: Value[], named: Named): Pending<Value> {
-    return after(this.turns.pause(), () => applyPlugin('filter', name, input, args, named, this));
+    return this.applyInTurn('filter', name, input, args, named);
   }
 
   callTest(name: string, input: Value, args: Value[], named: Named): Pending<boolean> {
-    return after(this.turns.pause(), () => after(applyPlugin('test', name, input, args, named, this), isTruthy));
+    return after(this.applyInTurn('test', name, input, args, named), isTruthy);
   }
 
   /** Finds the plugins that a template needs whichever way it goes. */
@@ -161,6 +161,18 @@ export class Evaluation implements PluginContext {
       () => after(this.turns.pause(), run),
       () => this.depth--,
     );
+  }
+
+  private applyInTurn(
+    kind: 'filter' | 'test',
+    name: string,
+    input: Value,
+    args: Value[],
+    named: Named,
+  ): Pending<Value> {
+    const pause = this.turns.pause();
+    if (pause) return pause.then(() => applyPlugin(kind, name, input, args, named, this));
+    return applyPlugin(kind, name, input, args, named, this);
   }
 
   private renderNested(text: TemplateText): Pending<Value> {

@@ -32,11 +32,11 @@ export class Output {
   }
 
   private text(values: LazyValues, keepsTuples = false): Pending<string> {
-    const print = (part: Value): Pending<string> =>
-      keepsTuples && isContainer(part) ? after(values.force(part), str) : printed(part, values);
-    const texts = mapEach(this.parts, (part) =>
-      typeof part === 'string' ? part : after(print(part), (text) => this.grow(text)),
-    );
+    const texts = mapEach(this.parts, (part) => {
+      if (typeof part === 'string') return part;
+      const text = keepsTuples && isContainer(part) ? after(values.force(part), str) : printed(part, values);
+      return after(text, (ready) => this.grow(ready));
+    });
     return after(texts, (ready) => ready.join(''));
   }
 
