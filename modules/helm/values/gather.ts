@@ -35,7 +35,9 @@ const SMALLEST_MISPRINTED = 1_000_000;
 
 export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Values> {
   const files = args.values_files.map((file) => locate(file, helm.context));
-  const readings = files.map((file) => (isUrl(file) ? { values: {}, sure: false } : readMapping(readFileSync(file))));
+  const readings = files.map(
+    (file): Reading => (isUrl(file) ? { values: {}, sure: false } : readMapping(readFileSync(file), file)),
+  );
   const assignments = readAssignments(args.set_values, helm.context);
   helm.privacy.keep([
     ...readings.map(({ values }) => values),
@@ -44,8 +46,12 @@ export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Va
   ]);
   const sure = readings.every((reading) => reading.sure);
   const editsList = assignments.some(({ path }) => path.some((step) => typeof step === 'number'));
-  const filed =
-    !sure && editsList ? await askHelm(helm, files) : readings.map(({ values }) => values).reduce(layOver, {});
+  const problems = readings.flatMap(({ problem }) => problem ?? []);
+  // Values must be known to be kept out of errors, and a list to be edited.
+  const unread = problems.length > 0 || files.some(isUrl) || (!sure && editsList);
+  const filed = unread
+    ? await askHelm(helm, files, problems)
+    : readings.map(({ values }) => values).reduce(layOver, {});
   const values = assignments.reduce(
     (all, { path, value }) => assign(all, path, value),
     layOver(filed, args.release_values),
@@ -132,13 +138,14 @@ function valueOn(root: Json | undefined, path: Assignment['path']): Json | undef
   );
 }
 
-/** The files' values as helm reads them, from a chart that only prints them. */
-async function askHelm(helm: Helm, files: readonly string[]): Promise<JsonObject> {
+/** The files' values as helm reads them, from a chart that only prints them. `problems` explain a refusal. */
+async function askHelm(helm: Helm, files: readonly string[], problems: readonly string[]): Promise<JsonObject> {
   const chart = helm.path('echo');
   helm.write('', 'apiVersion: v2\nname: echo\nversion: 0.1.0\n', join(chart, 'Chart.yaml'));
   helm.write('', 'values: {{ toJson .Values | b64enc }}\n', join(chart, 'templates/values.yaml'));
-  const { stdout } = await helm.run({ words: 'template', flags: { values: files.map(csvField) }, operands: [chart] });
-  const values = parseJson(Buffer.from(/^values: (.*)/m.exec(stdout)?.[1] ?? '', 'base64').toString());
+  const ran = await helm.attempt({ words: 'template', flags: { values: files.map(csvField) }, operands: [chart] });
+  if (ran.rc !== 0) throw helm.failure(ran, problems);
+  const values = parseJson(Buffer.from(/^values: (.*)/m.exec(ran.stdout)?.[1] ?? '', 'base64').toString());
   helm.privacy.keep(values);
   return isJsonObject(values) ? values : {};
 }
