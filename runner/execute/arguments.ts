@@ -45,11 +45,8 @@ export function defaultsFor({ scope, action }: Task, collections: Collections): 
   const own: Keyword[] = [];
   for (const [name, defaults] of scope.moduleDefaults) {
     if (action.names.includes(name)) own.push(defaults);
-    else if (name.startsWith('group/')) {
-      const group = name.slice('group/'.length);
-      const meanings = [group, ...scope.collections.map((collection) => `${collection}.${group}`)];
-      if (meanings.some((meaning) => isInGroup(action, meaning, collections, new Set()))) ofGroups.push(defaults);
-    }
+    else if (name.startsWith('group/') && isInGroup(action, name.slice('group/'.length), collections, new Set()))
+      ofGroups.push(defaults);
   }
   return [...ofGroups, ...own];
 }
@@ -60,10 +57,27 @@ const KUBERNETES_GROUP =
 const HELM_GROUP = /^((kubernetes\.core|community\.kubernetes|ansible\.builtin|playshift\.core)\.)?helm$/;
 const HELM_MEMBERS = ['helm', 'helm_info', 'helm_repository'];
 
+/** The groups that Ansible knew before there were collections, and the collections that now hold them. */
+const SHORT_GROUPS = new Map(
+  Object.entries({
+    acme: ['community.crypto'],
+    aws: ['amazon.aws', 'community.aws'],
+    azure: ['azure.azcollection'],
+    docker: ['community.docker'],
+    gcp: ['google.cloud'],
+    k8s: ['kubernetes.core', 'community.kubernetes', 'community.okd', 'community.kubevirt'],
+    os: ['openstack.cloud'],
+    ovirt: ['ovirt.ovirt'],
+    vmware: ['community.vmware'],
+  }).map(([group, owners]) => [group, owners.map((owner) => `${owner}.${group}`)]),
+);
+
 function isInGroup(action: NamedAction, group: string, collections: Collections, seen: Set<string>): boolean {
   if (action.family === 'kubernetes' && KUBERNETES_GROUP.test(group)) return true;
   if (action.family === 'helm' && HELM_GROUP.test(group)) return HELM_MEMBERS.includes(action.name);
-  const full = splitFullName(group === 'k8s' ? 'kubernetes.core.k8s' : group);
+  const owners = SHORT_GROUPS.get(group.replace(/^ansible\.builtin\./, ''));
+  if (owners) return owners.some((full) => isInGroup(action, full, collections, seen));
+  const full = splitFullName(group);
   if (!full || seen.has(group)) return false;
   seen.add(group);
   const qualify = (name: Value): string => (splitFullName(str(name)) ? str(name) : `${full.collection}.${str(name)}`);

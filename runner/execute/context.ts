@@ -68,7 +68,8 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
   const becomePassword = settings.askBecomePass
     ? await prompt('BECOME password: ', { echo: false })
     : passwordFile && (await readPasswordFile(passwordFile, where));
-  const readInventory = (): Promise<Inventory> => loadInventory(settings.inventory, { ...where, files, warn });
+  const readInventory = (): Promise<Inventory> =>
+    loadInventory(settings.inventory, { ...where, files, warn }, settings.hashBehaviour === 'merge');
   const inventory = await readInventory();
   const extraVars = (options.extraVars ?? []).map((entry) =>
     typeof entry === 'string' ? readExtraVars(entry, cwd, files) : entry,

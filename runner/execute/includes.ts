@@ -92,7 +92,7 @@ async function load(task: Task, { args, outcome }: Request, batch: Batch): Promi
   );
   if (task.action.statement === 'include_role') {
     const step = await loadRoleInclude(task, args, scope, batch.loader, outcome.loopVars);
-    return { name: step.role.fullName, steps: [step] };
+    return { name: str(args.get('name') ?? args.get('role') ?? step.role.fullName), steps: [step] };
   }
   const { path, steps } = await loadTaskFile(str(outcome.result.get('include') ?? ''), scope, task.place, batch.loader);
   return { name: path, steps };

@@ -23,7 +23,7 @@ const IGNORED_IN_FOLDERS =
   /^\.|^(host_vars|group_vars|vars_plugins)$|(~|\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
 
 /** Reads files, folders, scripts and comma lists into one inventory. */
-export async function loadInventory(sources: readonly string[], reader: Reader, merges = false): Promise<Inventory> {
+export async function loadInventory(sources: readonly string[], reader: Reader, merges: boolean): Promise<Inventory> {
   const inventory = new Inventory(merges);
   for (const source of sources) {
     const path = resolve(reader.cwd, source);

@@ -49,6 +49,14 @@ export class Collections {
     return this.checkouts.get(collection) ?? within(this.roots()) ?? within(this.sitePackages());
   }
 
+  /** The installed or checked-out collection that a file is part of. */
+  holderOf(path: string): string | undefined {
+    for (const [collection, root] of this.checkouts) if (path.startsWith(`${root}/`)) return collection;
+    const [, folder, namespace, name] = /^(.*\/ansible_collections\/(\w+)\/(\w+))\//.exec(path) ?? [];
+    const installed = folder && this.find(`${namespace}.${name}`);
+    return installed && realpathSync(installed) === realpathSync(folder) ? `${namespace}.${name}` : undefined;
+  }
+
   /** A collection's meta/runtime.yml. */
   runtime(collection: string): Dict {
     let runtime = this.runtimes.get(collection);

@@ -22,11 +22,12 @@ export async function loadPlaybook(
 ): Promise<Play[]> {
   if (outer.files.includes(path))
     throw new PlaybookError(`A recursion loop was detected: ${path} imports itself`, place);
-  const scope: Scope = { ...outer, files: [...outer.files, path] };
+  const home = project.collections.holderOf(path) ?? outer.home;
+  const scope: Scope = { ...outer, files: [...outer.files, path], home, collections: home ? [home] : [] };
   const entries = project.files.load(path, place) ?? [];
   if (!Array.isArray(entries)) {
     const where = isDict(entries) ? placeOf(entries) : place;
-    throw new PlaybookError(`A playbook must be a list of plays, got ${typeName(entries)} in ${path}`, where);
+    throw new PlaybookError(`expected a list of plays, got ${typeName(entries)} in ${path}`, where);
   }
   if (entries.length === 0) throw new PlaybookError(`Empty playbook, nothing to do: ${path}`, place);
   project.collections.addPlaybookFolder(dirname(path));

@@ -41,7 +41,7 @@ export async function loadRoleEntry(
   const source = isDict(value) ? value : dictOf({ role: value });
   const written = source.get('role') ?? source.get('name') ?? source.get('src') ?? null;
   if (typeName(written) !== 'str' && typeName(written) !== 'int') {
-    throw new PlaybookError('role definitions must contain a role name', place);
+    throw new PlaybookError('this entry names no role', place);
   }
   const params: Dict = new Map([...source].filter(([key]) => !KEYWORDS.Role.has(str(key))));
   const scope = { ...extendScope(outer, source), vars: outer.vars };
@@ -77,7 +77,7 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
     allowDuplicates: allowDuplicates ?? false,
     identity: `${found.path} ${JSON.stringify(from)} ${repr(request.identity)}`,
   };
-  const collections = [...(found.collection ? [found.collection] : []), ...asList(meta.get('collections')).map(str)];
+  const collections = [...asList(found.collection ?? outer.home), ...asList(meta.get('collections'))].map(str);
   const scope: Scope = { ...outer, role, collections: collections.length > 0 ? collections : outer.collections };
   context.actions.addFolder(role.path);
 
@@ -113,7 +113,7 @@ function roleFiles(rolePath: string, part: Part, from: string | undefined, place
           .filter(isFile)
           .slice(0, 1);
   if (found.length === 0 && from !== undefined && from !== 'main') {
-    throw new InputError(`Could not find specified file in role: ${part}/${from}`, place);
+    throw new InputError(`Could not find ${part}/${from} in the role`, place);
   }
   return found;
 }

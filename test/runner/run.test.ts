@@ -255,3 +255,37 @@ test.each([true, false])('any_errors_fatal of %s ignores a fact that the failed 
   const { stdout, exitCode } = await run({ 'main.yml': JSON.stringify([play]) }, '-i', 'a,b');
   expect([exitCode, stdout.includes('"msg": "went on"')]).toEqual([2, !fatal]);
 });
+
+describe('where Ansible loses a failure or runs too much, the runner does not', () => {
+  const play = (tasks) => ({ 'main.yml': JSON.stringify([{ hosts: 'all', gather_facts: false, tasks }]) });
+  const hosts = ['-i', 'a,b', '-c', 'local'];
+
+  test('end_play after a failed host exits with 2', async () => {
+    const failing = { block: [{ block: [{ fail: null, when: "inventory_hostname == 'a'" }] }, { meta: 'end_play' }] };
+    expect((await run(play([failing]), ...hosts)).exitCode).toBe(2);
+  });
+
+  test('an item that cannot run fails a loop that has failed_when', async () => {
+    const task = { debug: { msg: '{{ item.name }}' }, loop: [{ name: 'x' }, {}], failed_when: false };
+    expect((await run(play([task]), ...hosts)).exitCode).toBe(2);
+  });
+
+  test('end_role ends a role that imports another', async () => {
+    const files = {
+      ...play([{ include_role: { name: 'outer' } }, { debug: { msg: 'after the role' } }]),
+      'roles/outer/tasks/main.yml': '[{meta: end_role}, {import_role: {name: inner}}, {fail: null}]',
+      'roles/inner/tasks/main.yml': '[{fail: null}]',
+    };
+    const { all, exitCode } = await run(files, ...hosts);
+    expect([exitCode, all.includes('after the role')]).toEqual([0, true]);
+  });
+});
+
+test("a loop's arguments are registered, and kept out of the reports", async () => {
+  const tasks = [
+    { stat: { path: '/{{ "un" + "told" }}' }, loop: [1], register: 'r' },
+    { assert: { that: 'r.results[0].invocation.module_args.path | length == 7' } },
+  ];
+  const { all, exitCode } = await run({ 'main.yml': JSON.stringify(tasks) }, '--output', 'jsonl');
+  expect([exitCode, all.includes('untold')]).toEqual([0, false]);
+});

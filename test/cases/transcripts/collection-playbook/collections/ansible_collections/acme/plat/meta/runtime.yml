@@ -1,0 +1,1 @@
+action_groups: {all_of_it: [say]}

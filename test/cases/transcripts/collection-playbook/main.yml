@@ -1,0 +1,1 @@
+- import_playbook: acme.plat.site

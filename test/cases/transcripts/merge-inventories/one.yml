@@ -1,0 +1,1 @@
+all: {hosts: {a: {own: {one: 1}}}, vars: {shared: {one: 1}}}

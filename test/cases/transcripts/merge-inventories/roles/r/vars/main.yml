@@ -1,0 +1,1 @@
+exposed: true

@@ -1,0 +1,1 @@
+all: {hosts: {a: {own: {two: 2}}}, vars: {shared: {two: 2}}}
