@@ -19,7 +19,8 @@ import { Stack } from './stack.ts';
 type Options = RunOptions & { readonly session: Session };
 
 const EXIT = { error: 1, failed: 2 };
-const MOST_LASTING = 100;
+/** Later runs add to a run's list, without end if each has its own names. */
+const MOST_LATER = 500;
 
 /** Runs playbooks with a stack, a rollback after a failure, or both. Gives the exit code. */
 export async function runTracked(options: Options, request: StackRequest, setting: Setting): Promise<number> {
@@ -72,7 +73,7 @@ async function runInStack(
   tell(stack, findings, 'pruned', request, setting);
   const finalCode = exitCode || (findings.failures.length > 0 ? EXIT.failed : 0);
   run.status = signal.aborted ? 'interrupted' : finalCode === 0 ? 'succeeded' : 'failed';
-  run.lasting = lastingOf(journal.lines).slice(0, MOST_LASTING);
+  run.lasting = lastingOf(journal.lines);
 
   await journal.close();
   const effects = await stack.digest(journal.lines);
@@ -127,8 +128,9 @@ async function lockAndMakeRoom(stack: Stack, setting: Setting): Promise<string |
 function noteLater(run: RunRecord, earlier: RunRecord | undefined): boolean {
   if (!earlier || earlier === run) return false;
   const known = new Set(earlier.lasting.map((line) => line.replace(/^in a later run, /, '')));
-  const added = run.lasting.filter((line) => !known.has(line)).slice(0, Math.max(2 * MOST_LASTING - known.size, 0));
-  earlier.lasting.push(...added.map((line) => `in a later run, ${line}`));
+  const lines = known.size < MOST_LATER || run.lasting.length === 0 ? run.lasting : ['more of the same'];
+  const added = lines.filter((line) => !known.has(line));
+  earlier.lasting = [...earlier.lasting, ...added.map((line) => `in a later run, ${line}`)];
   return added.length > 0;
 }
 

@@ -38,7 +38,7 @@ test('each safeguard spares its object and says why', async () => {
   for (const name of ['before', 'remade']) await create(configMap(name));
   await run([
     k8s(configMap('remade'), { state: 'absent' }),
-    ...['before', 'remade', 'replaced', 'read', 'looked-up', 'shared', 'kept', 'owner', 'plain'].map((name) =>
+    ...['before', 'remade', 'replaced', 'read', 'looked-up', 'shared', 'kept', 'owner', 'plain', 'taken'].map((name) =>
       map(name),
     ),
     k8s(claim),
@@ -47,6 +47,7 @@ test('each safeguard spares its object and says why', async () => {
   await remove('ConfigMap', 'replaced');
   await create(configMap('replaced'));
   await patch('ConfigMap', 'kept', { metadata: { annotations: { 'playshift/keep': 'true' } } });
+  await patch('ConfigMap', 'taken', { metadata: { annotations: { 'meta.helm.sh/release-name': 'web' } } });
   const { uid } = (await patch('ConfigMap', 'owner', {})).metadata;
   const tasks = [
     { k8s_info: { kind: 'ConfigMap', namespace, name: 'read' } },
@@ -61,6 +62,7 @@ test('each safeguard spares its object and says why', async () => {
     read: 'this run read it by name',
     'looked-up': 'this run read it by name',
     shared: `the stack ${namespace}/other also states it`,
+    taken: 'the Helm release web has taken it over',
     kept: 'it is annotated playshift/keep',
     owner: `ConfigMap ${namespace}/owned would go with it`,
     data: 'a PersistentVolumeClaim goes only with --prune-kind PersistentVolumeClaim',
@@ -75,6 +77,7 @@ test('each safeguard spares its object and says why', async () => {
     'remade',
     'replaced',
     'shared',
+    'taken',
   ]);
   await run([...tasks, map('before')], ['--adopt']);
   await run(tasks, ['--prune', '--prune-kind', 'pvc']);

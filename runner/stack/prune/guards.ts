@@ -1,4 +1,4 @@
-import type { KubeObject } from '../../../modules/kubernetes/model/object.ts';
+import { type KubeObject, objectsAt } from '../../../modules/kubernetes/model/object.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { isNamespace } from '../reference.ts';
 
@@ -42,6 +42,16 @@ export function keptBy({ metadata: { annotations } }: KubeObject): string | unde
   const [name] =
     [...KEEP].find(([key, value]) => annotations?.[key] !== undefined && value.test(annotations[key])) ?? [];
   return name && `it is annotated ${name}`;
+}
+
+/** Why an object is now someone else's to delete. `left` is what the stack last made of it. */
+export function takenOver(left: KubeObject | undefined, live: KubeObject): string | undefined {
+  const masterOf = (object: KubeObject | undefined): string | undefined => {
+    const release = object?.metadata.annotations?.['meta.helm.sh/release-name'];
+    const controller = objectsAt(object, 'metadata.ownerReferences').find((owner) => owner.controller);
+    return release ? `the Helm release ${release}` : controller && `${controller.kind} ${controller.name}`;
+  };
+  return masterOf(live) && masterOf(live) !== masterOf(left) ? `${masterOf(live)} has taken it over` : undefined;
 }
 
 /** Why a release is kept for what its manifest holds. */

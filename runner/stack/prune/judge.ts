@@ -8,7 +8,7 @@ import type { Member } from '../record/format.ts';
 import { describe, isNamespace, isRelease } from '../reference.ts';
 import { isInstalled, loadHelm, releaseAt } from '../releases.ts';
 import type { Stack } from '../stack.ts';
-import { guardedKind, keptBy, keptByManifest } from './guards.ts';
+import { guardedKind, keptBy, keptByManifest, takenOver } from './guards.ts';
 import { firstHeld } from './holdings.ts';
 import { claimsOfOthers } from './others.ts';
 
@@ -82,7 +82,7 @@ async function look(verdict: Verdict, { stack, context, kinds }: Court): Promise
     if (api && live && !live.metadata.deletionTimestamp) {
       const kind = guardedKind(live);
       const guard = kind && !kinds.has(kind) ? `a ${kind} goes only with --prune-kind ${kind}` : undefined;
-      [uid, reason] = [live.metadata.uid, keptBy(live) ?? guard];
+      [uid, reason] = [live.metadata.uid, keptBy(live) ?? takenOver(member.content, live) ?? guard];
       verdict.found = { api, live };
     }
   }

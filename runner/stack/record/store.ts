@@ -124,8 +124,9 @@ export function emptyRecord(): StackRecord {
   return { id: randomBytes(4).toString('hex'), clusters: {}, members: [], sites: [], runs: [], successors: {} };
 }
 
-export function journalPrefix({ id }: StackRecord, { number }: RunRecord): string {
-  return `journal-${id}-${number}`;
+/** A run that changed nothing gives its number to the next, which must not find its journal. */
+export function journalPrefix({ id }: StackRecord, { started }: RunRecord): string {
+  return `journal-${id}-${Date.parse(started)}`;
 }
 
 export interface FoundStack {
