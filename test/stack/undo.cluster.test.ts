@@ -48,11 +48,12 @@ test("undo passes over an unchanged run, brings back what was pruned, and leaves
     apiVersion: 'batch/v1',
     kind: 'Job',
     metadata: { name: 'job' },
-    spec: { suspend: true, template: { spec: { restartPolicy: 'Never', containers: [{ name: 'c', image: 'i' }] } } },
+    spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'c', image: 'i' }] } } },
   };
   await run([
     k8s([configMap('a', { mine: '1', theirs: '1' }), configMap('pruned'), job, deployment('web', env({ A: '1' }))]),
   ]);
+  await eventually(async () => expect((await get('Job', 'job')).status.completionTime).toBeDefined());
   const second = [
     k8s([
       configMap('a', { mine: '2', theirs: '2', added: '2' }),
@@ -73,6 +74,7 @@ test("undo passes over an unchanged run, brings back what was pruned, and leaves
 
   const output = await manage('undo');
   expect(output).toContain('data.theirs stays, since someone else has changed it');
+  expect((await get('Job', 'job')).spec.suspend).toBe(true);
   expect(output).toContain('used stays: someone has changed data.other since');
   expect(output).toContain("cannot go back: in a later run, command: 'Later'");
   expect((await get('ConfigMap', 'a')).data).toEqual({ mine: '1', theirs: '3', other: '3' });

@@ -41,7 +41,7 @@ interface Watch {
 const WAIT_ARGUMENTS = ['wait', 'wait_for', 'wait_condition'];
 const CUT_SHORT = 'it waits for what only the real run brings about';
 /** What the server or a controller fills in. */
-const FILLED_IN = /\b(?:status|uid|clusterIPs?|nodePort|resourceVersion)\b/;
+const FILLED_IN = /(?:\.|\[\\?['"])(?:status|uid|clusterIPs?|nodePort|resourceVersion)\b/;
 const MISSING = /not (?:find|found|exist)|no such file|unable to (?:find|retrieve)/i;
 const REFUSALS = [400, 403, 409, 422];
 

@@ -62,8 +62,8 @@ function verbOf({ created, deleted, revisions }: Effect): 'created' | 'updated' 
   return (revisions ? revisions.after === undefined : deleted) ? 'deleted' : 'updated';
 }
 
-function addWrite(effect: Effect, { verb, before, subresource }: Intent, { after }: Result): void {
-  if (verb === 'delete') effect.deleted = before;
+function addWrite(effect: Effect, { verb, before, subresource, wasFinished }: Intent, { after }: Result): void {
+  if (verb === 'delete') Object.assign(effect, { deleted: before, wasFinished });
   else if (verb === 'create' || (effect.created && !subresource)) effect.created = after;
   else if (before && after && !effect.created) effect.edits.push({ before, after, subresource });
 }

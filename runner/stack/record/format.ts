@@ -73,6 +73,8 @@ export interface Effect extends Reference {
   readonly edits: Alteration[];
   /** The object, if the run deleted it. */
   deleted?: KubeObject | undefined;
+  /** What it deleted was a Job or Pod that had run to its end. */
+  wasFinished?: boolean | undefined;
   /** Its place in the stack, which a deleted object takes again. */
   member?: Member | undefined;
   /** It was ready before the run. */
@@ -108,6 +110,7 @@ export interface Intent extends Reference {
   readonly wanted?: KubeObject | undefined;
   /** The field manager of a server-side apply. */
   readonly manager?: string | undefined;
+  readonly wasFinished?: boolean | undefined;
   readonly wasReady?: boolean | undefined;
   readonly helm?: HelmSetup | undefined;
   /** The release's latest revision, whether that was installed, and whether an uninstall keeps it. */

@@ -3,7 +3,7 @@ import type { Cluster } from '../../../modules/kubernetes/client/cluster.ts';
 import { ApiError } from '../../../modules/kubernetes/client/errors.ts';
 import { predictWrite } from '../../../modules/kubernetes/client/predict.ts';
 import type { ReleaseWrite, Revision } from '../../../modules/kubernetes/client/release.ts';
-import { type KubeObject, textAt } from '../../../modules/kubernetes/model/object.ts';
+import { type KubeObject, objectsAt, textAt } from '../../../modules/kubernetes/model/object.ts';
 import { readiness } from '../../../modules/kubernetes/objects/readiness.ts';
 import type { ModuleCall, ModuleContext, Origin } from '../../../modules/sdk/module.ts';
 import { messageOf } from '../../../modules/values/errors.ts';
@@ -66,6 +66,7 @@ export class Journal implements Follower, Overseer {
       wanted: verb === 'delete' ? undefined : snapshot(await predictWrite(write).catch(() => undefined)),
       manager: write.patchType === 'apply' ? String(write.query?.fieldManager) : undefined,
       wasReady: before && isReady(before),
+      wasFinished: before && RUN_ONCE.includes(type.kind) ? isFinished(before) : undefined,
     });
     try {
       const answer = await next(write);
@@ -184,6 +185,13 @@ export class Journal implements Follower, Overseer {
     this.lines.push(line);
     this.log?.add(line);
   }
+}
+
+function isFinished(object: KubeObject): boolean {
+  const ends = objectsAt(object, 'status.conditions').filter(({ type }) => type === 'Complete' || type === 'Failed');
+  return (
+    ends.some(({ status }) => status === 'True') || /^(?:Succeeded|Failed)$/.test(textAt(object, 'status.phase') ?? '')
+  );
 }
 
 function isReady(object: KubeObject): boolean {

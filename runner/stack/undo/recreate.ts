@@ -19,10 +19,14 @@ export async function recreate(effect: Effect, content: KubeObject, reversal: Re
   if (controller && !effect.member) {
     return reversal.lost(`the deletion of ${describe(effect)}, which only its ${controller.kind} makes`);
   }
+  if (effect.wasFinished && effect.kind === 'Pod')
+    return reversal.lost(`the deletion of ${describe(effect)}, which would run again`);
   const cluster = clusters.reach(effect.cluster, context);
   const api =
     (await awaitApi(cluster, effect.kind, effect.apiVersion)) ?? (await cluster.api(effect.kind, effect.apiVersion));
   const definition = withOwners(renewable(content), reversal);
+  // An old migration must not run against what came after it.
+  if (effect.wasFinished) objectAt(definition, 'spec').suspend = true;
   let live = await api.get(effect);
   if (live?.metadata.deletionTimestamp) {
     if (!context.checkMode) await waitUntilGone(api, live, { timeout: reversal.timeout });
@@ -42,7 +46,8 @@ export async function recreate(effect: Effect, content: KubeObject, reversal: Re
   if (isNamespace(effect) || effect.kind === 'CustomResourceDefinition') {
     reversal.lost(`whatever else ${describe(effect)} held when it was deleted`);
   } else if (/^PersistentVolume/.test(effect.kind)) reversal.lost(`the data in ${describe(effect)}`);
-  else if (effect.kind === 'Job') reversal.warn(`${describe(effect)} runs again.`);
+  else if (effect.wasFinished)
+    reversal.warn(`${describe(effect)} had finished, so it is back suspended and does not run again.`);
 }
 
 async function create(api: Api, definition: KubeObject, effect: Effect, reversal: Reversal): Promise<KubeObject> {
