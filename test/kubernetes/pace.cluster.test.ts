@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { api, eventually, freshNamespace } from '../support/cluster.ts';
+import { api, eventually, freshNamespace, uniqueName } from '../support/cluster.ts';
 import { playshift, scratch } from '../support/playshift.ts';
-import { configMap, deployment, MODES, proxiedPlaybook } from './tasks.ts';
+import { configMap, customKind, deployment, MODES, proxiedPlaybook } from './tasks.ts';
 
 async function setUp() {
   const namespace = await freshNamespace();
@@ -45,6 +45,19 @@ describe('after a change to a workload', () => {
     expect((await read()).status).toEqual({});
     await read();
     expect(reads).toBe(5);
+  });
+
+  test('a read after a change of status alone waits for nothing', async () => {
+    const { task } = await setUp();
+    const group = `${uniqueName()}.example.com`;
+    const kind = customKind(group);
+    kind.spec.versions[0].subresources = { status: {} };
+    const loom = { api_version: `${group}/v1`, kind: 'Loom', name: 'a' };
+    await task('k8s', { definition: kind });
+    await task('k8s', { ...loom, definition: { spec: { threads: 1 } } });
+    stopClock();
+    await task('k8s_status', { ...loom, status: { observedGeneration: 0 } });
+    expect((await task('k8s_info', loom)).resources).toMatchObject([{ status: { observedGeneration: 0 } }]);
   });
 
   test('another write, and a read of something else, wait for nothing', async () => {

@@ -3,7 +3,7 @@ import { localPlay } from '../support/ansible.ts';
 import { api, eventually, freshNamespace, rawApi } from '../support/cluster.ts';
 import { playshift, scratch } from '../support/playshift.ts';
 import { needPrograms } from '../support/programs.ts';
-import { configMap, deployment, playbook } from './tasks.ts';
+import { configMap, deployment, playbook, proxiedPlaybook } from './tasks.ts';
 
 test.for([
   ['run', ['run']],
@@ -59,6 +59,15 @@ test("a policy's warning about a Secret quotes none of its values, old or new", 
     '******** to ********',
     '******** to nothing',
   ]);
+});
+
+test.each([
+  ['v1.24.0', ['validate cannot find unknown fields before Kubernetes 1.25.']],
+  ['v1.25.0', undefined],
+])('validate says whether %s is too old to find unknown fields', async (gitVersion, warnings) => {
+  const { task, fault } = await proxiedPlaybook({ namespace: await freshNamespace() });
+  fault(/^GET \/version/, { body: { gitVersion } }, Infinity);
+  expect((await task('k8s', { definition: configMap('a'), validate: { strict: true } })).warnings).toEqual(warnings);
 });
 
 test.each([

@@ -85,7 +85,7 @@ async function once<Answer>(
   return answer;
 }
 
-function minorOf(cluster: Cluster): Promise<number> {
+export function minorOf(cluster: Cluster): Promise<number> {
   return once(cluster, minors, '', async () => {
     const version = await cluster.request({ path: '/version' }).catch(ignoreStatus(401, 403, 404));
     return Number(/^v1\.(\d+)/.exec(textAt(version, 'gitVersion') ?? '')?.[1] ?? 0);

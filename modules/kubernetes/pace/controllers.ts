@@ -24,9 +24,10 @@ const OFFSPRING = new Set(['Pod', 'ReplicaSet', 'ReplicationController', 'Contro
 /** Oldest first. */
 const freshObjects = (): Map<string, Fresh> => new Map();
 
-export function noteChange({ cluster, apiVersion, kind, namespace, name, after }: Change): void {
+export function noteChange({ cluster, apiVersion, kind, namespace, name, before, after }: Change): void {
   const { context, connection } = cluster;
-  if (context.checkMode) return;
+  // A new label or status asks for no answer, and its writer may be the controller itself.
+  if (context.checkMode || (before && after && before.metadata.generation === after.metadata.generation)) return;
   const fresh = freshIn(cluster);
   const key = keyOf(cluster, kind, { namespace, name });
   fresh.delete(key);

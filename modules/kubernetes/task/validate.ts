@@ -1,10 +1,14 @@
 import { type ModuleContext, ModuleFailure } from '../../sdk/module.ts';
 import { connect } from '../client/cluster.ts';
+import { minorOf } from '../client/dry-run.ts';
 import { hasStatus } from '../client/errors.ts';
 import { type KubeObject, valueAt } from '../model/object.ts';
 import type { ManageArguments } from './arguments.ts';
 import { Hashing } from './hashing.ts';
 import { isSelected, writeObject } from './write.ts';
+
+/** Older servers ignore `fieldValidation`. */
+const FIRST_STRICT_MINOR = 25;
 
 /** Has the server try out every definition. Problems fail the task or become warnings, before anything is written. */
 export async function validateDefinitions(
@@ -18,6 +22,10 @@ export async function validateDefinitions(
     wait: undefined,
   };
   const query = { fieldValidation: args.validate?.strict ? 'Strict' : 'Ignore' };
+  const minor = args.validate?.strict ? await minorOf(task.cluster) : 0;
+  if (minor > 0 && minor < FIRST_STRICT_MINOR) {
+    context.warn(`validate cannot find unknown fields before Kubernetes 1.${FIRST_STRICT_MINOR}.`);
+  }
   const problems: string[] = [];
   for (const definition of definitions) {
     const entry = { changed: false, result: {} };
