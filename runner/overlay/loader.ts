@@ -1,15 +1,27 @@
 // Runs a module on a host, from the copy kept there if that is intact. It is passed to `node -e`, so it must stay short.
 // plugin_utils/remote.py gives the order on descriptor 3, and the module's arguments on standard input.
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
+import { expandPath } from '../../modules/sdk/paths.ts';
 
 interface Order {
   readonly name: string;
   readonly sha256: string;
   /** Ansible's `remote_tmp`. */
   readonly folder: string;
+  readonly become: boolean;
   readonly source?: string;
 }
 
@@ -26,8 +38,10 @@ if (source) Reflect.get(Module.prototype, '_compile').call(new Module(order.name
 function withCopy<Result>(use: (path: string) => Result): Result | undefined {
   try {
     const user = process.getuid?.();
-    const base = order.folder.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, homedir);
-    const folder = join(base, `playshift-${user}`);
+    const folder = join(expandPath(order.folder, process.env), `playshift-${user}`);
+    // A `remote_tmp` that root had made would be closed to the user who logs in.
+    const isAtHome = folder.startsWith(`${homedir()}/`) && statSync(homedir()).uid === user;
+    if (!isAbsolute(folder) || (order.become && !isAtHome && !existsSync(dirname(folder)))) return undefined;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // `remote_tmp` may be a folder that others can write to.
     return lstatSync(folder).uid === user ? use(join(folder, order.name)) : undefined;

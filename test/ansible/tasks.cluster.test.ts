@@ -118,6 +118,14 @@ tasks:
   }
 });
 
+test('a manifest that is not UTF-8 is refused by name', async () => {
+  const folder = scratch({
+    'old.yml': Buffer.from(configMap('old', '{word: é}'), 'latin1'),
+    'site.yml': localPlay(`tasks: [{k8s: {src: old.yml}, ignore_errors: true}]`),
+  });
+  expect(await play(folder)).toContain('old.yml is not UTF-8 text: save it as UTF-8');
+});
+
 test('plain Ansible runs the modules out of library/, in check mode and for real', async () => {
   const ns = await freshNamespace();
   const deployments = `/apis/apps/v1/namespaces/${ns}/deployments`;

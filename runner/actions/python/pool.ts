@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../../../modules/values/errors.ts';
 import type { Finder } from './finder.ts';
 import { INSTALL_ANSIBLE } from './installed.ts';
+import { moduleLaunch, pluginLaunch, READ_BY_PYTHON, startingVariables } from './launches.ts';
 import type { PythonOptions } from './options.ts';
 import type { Launch, PythonServer } from './server.ts';
-import { moduleLaunch, pluginLaunch, READ_BY_PYTHON, serversOf } from './servers.ts';
+import { serversOf } from './servers.ts';
 import type { Wire } from './wire.ts';
 import { type Answerer, Worker } from './worker.ts';
 
@@ -13,6 +14,7 @@ import { type Answerer, Worker } from './worker.ts';
 export class WorkerPool {
   private readonly idle: Worker[] = [];
   private readonly busy = new Set<Worker>();
+  private isClosed = false;
   private launch: Launch | undefined;
   /** The run's own folder in the `local_tmp` of each process that has served it. */
   private readonly scratches = new Map<string, string>();
@@ -22,6 +24,7 @@ export class WorkerPool {
     private readonly options: PythonOptions,
   ) {
     options.session.onClose(() => {
+      this.isClosed = true;
       for (const worker of this.idle) worker.close();
       for (const worker of this.busy) worker.kill();
       for (const scratch of this.scratches.values()) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
@@ -42,12 +45,13 @@ export class WorkerPool {
   /** What warm.py needs to run modules in forks. Without it, each starts an interpreter. */
   async warmModules(): Promise<object | null> {
     const { session } = this.options;
+    this.checkOpen();
     const launch = moduleLaunch(this.python(), this.options);
     if (!launch) return null;
     const { ready, socket } = serversOf(session).lend(launch, session);
     // The two processes load side by side.
     this.pluginServer();
-    const warm = { socket, pattern: READ_BY_PYTHON.source, env: { ...launch.env, PATH: undefined } };
+    const warm = { socket, pattern: READ_BY_PYTHON.source, env: startingVariables(launch.env) };
     return ready.then(
       () => warm,
       () => null,
@@ -65,6 +69,7 @@ export class WorkerPool {
   private async start(): Promise<Worker> {
     const { ready, socket } = this.pluginServer();
     const parent = await ready;
+    this.checkOpen();
     // A cleaner of old files may have visited since a lasting process made it.
     mkdirSync(parent, { recursive: true, mode: 0o700 });
     const scratch = this.scratches.get(parent) ?? mkdtempSync(join(parent, 'run-'));
@@ -74,8 +79,14 @@ export class WorkerPool {
 
   private pluginServer(): PythonServer {
     const { session } = this.options;
+    this.checkOpen();
     this.launch ??= pluginLaunch(this.python(), this.options);
     return serversOf(session).lend(this.launch, session);
+  }
+
+  /** A task that timed out may still be on its way here, and nobody would end what it started. */
+  private checkOpen(): void {
+    if (this.isClosed) throw new Error('the run has ended');
   }
 
   private python(): readonly string[] {

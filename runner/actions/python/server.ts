@@ -11,11 +11,12 @@ import { BRIDGE } from '../../installation.ts';
 export interface Launch {
   readonly python: readonly string[];
   readonly script: 'serve_plugins.py' | 'serve_modules.py';
+  /** A `lasting` process serves many runs, and loads more in advance to spare each the time. */
+  readonly lifetime: 'lasting' | 'brief';
   readonly env: Environment;
-  /** Only if a setting depends on it. */
   readonly cwd: string | undefined;
   /** The text of ansible.cfg, which is read once. */
-  readonly configuration: string;
+  readonly configuration?: string;
 }
 
 /** A Python process that loads part of Ansible once, and forks for each connection to its socket. */
@@ -27,8 +28,7 @@ export class PythonServer {
   /** Python ends when its standard input does, so it also ends if playshift is killed. */
   readonly close: () => void;
 
-  /** A `lasting` process loads more in advance, which spares each of its runs the time. */
-  constructor({ python: [program = '', ...flags], script, env, cwd }: Launch, lifetime: 'lasting' | 'brief') {
+  constructor({ python: [program = '', ...flags], script, lifetime, env, cwd }: Launch) {
     // A socket's path may have about a hundred bytes.
     const folder = mkdtempSync(join(tmpdir().length < 70 ? tmpdir() : '/tmp', 'playshift-'));
     this.socket = join(folder, 'python');

@@ -9,7 +9,6 @@ import os
 import re
 from typing import Any
 
-from ansible.errors import AnsibleError
 from ansible.executor import task_result
 from ansible.utils.display import Display
 
@@ -54,14 +53,14 @@ def _masked(result: dict[str, Any], task: Any) -> dict[str, Any]:
     if not any(isinstance(value, (dict, list)) for value in examined.values()):
         return result
     try:
-        edits = resident.call("mask", "masking", os.sep, {}, named=examined)
-    except (AnsibleError, TypeError) as error:
+        for path, mask in resident.call("mask", "masking", os.sep, {}, named=examined):
+            result = _replaced(result, path, mask)
+    except Exception as error:
+        # Ansible would not survive an error here, and another's result may hold anything.
         if module not in MODULES:
             return result
         harmless = {key: result[key] for key in HARMLESS if key in result}
         return {**harmless, "censored": f"the output has been hidden, since it could not be masked: {error}"}
-    for path, mask in edits:
-        result = _replaced(result, path, mask)
     return result
 
 

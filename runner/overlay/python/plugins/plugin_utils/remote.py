@@ -35,7 +35,8 @@ class Host:
     def run_module(self, name: str, args: Mapping[str, object]) -> dict[str, Any]:
         source = (HERE.parent / "modules" / name).read_bytes()
         folder = self._action.get_shell_option("remote_tmp", default="~/.ansible/tmp")
-        order = {"name": name, "sha256": hashlib.sha256(source).hexdigest(), "folder": folder}
+        become = bool(self._action._connection.become)
+        order = {"name": name, "sha256": hashlib.sha256(source).hexdigest(), "folder": folder, "become": become}
         node = f"exec node -e {shlex.quote((HERE / 'loader.cjs').read_text('utf-8'))} <<'END' 3<<'END'"
         for sent in (order, {**order, "source": source.decode()}):
             done = self._run(f"{node}\n{to_json(args)}\nEND\n{to_json(sent)}\nEND")
