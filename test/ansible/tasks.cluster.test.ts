@@ -126,6 +126,19 @@ test('a manifest that is not UTF-8 is refused by name', async () => {
   expect(await play(folder)).toContain('old.yml is not UTF-8 text: save it as UTF-8');
 });
 
+test('operator_sdk.util works without being installed', async () => {
+  const ns = await freshNamespace();
+  const folder = scratch({
+    'site.yml': localPlay(`collections: [operator_sdk.util]
+tasks:
+- k8s_event: {name: told, namespace: ${ns}, reason: Tested, message: hello, type: Normal, source: {component: test}, involvedObject: {apiVersion: v1, kind: ServiceAccount, name: default, namespace: ${ns}}}
+- {operator_sdk.util.requeue_after: {time: 1m30s}, register: requeued}
+- assert: {that: "requeued.period == '1m30s'"}`),
+  });
+  await play(folder, { env: NO_COLLECTIONS });
+  expect(await api('GET', `/api/v1/namespaces/${ns}/events/told`)).toMatchObject({ reason: 'Tested' });
+});
+
 test('plain Ansible runs the modules out of library/, in check mode and for real', async () => {
   const ns = await freshNamespace();
   const deployments = `/apis/apps/v1/namespaces/${ns}/deployments`;

@@ -127,9 +127,10 @@ def _spawn(log: TextIO) -> None:
             raise AnsibleError(f"playshift cannot make a socket in {FOLDER}: {error.strerror}. {advice}") from None
         os.chmod(SOCKET, 0o600)
         listener.listen()
-        # Its own session keeps it alive when Ansible stops the worker that happened to start it.
-        command = [os.path.abspath(node), PROGRAM, str(ansible.pid), SOCKET]
-        subprocess.Popen(command, stdin=listener.fileno(), stdout=log, stderr=log, cwd="/", start_new_session=True)
+        # As an orphan in its own session, it gets no signal meant for Ansible, and can wind down the call in hand.
+        orphan = ["/bin/sh", "-c", 'exec 3<&0; "$@" <&3 3<&- &', "sh"]
+        command = [*orphan, os.path.abspath(node), PROGRAM, str(ansible.pid), SOCKET]
+        subprocess.call(command, stdin=listener.fileno(), stdout=log, stderr=log, cwd="/", start_new_session=True)
 
 
 def _at_socket(operation: Callable[[str], None]) -> None:
