@@ -19,8 +19,7 @@ standardErrorOf(session).write = (text) =>
   [...callers].find(({ writable }) => writable)?.write(`${JSON.stringify(text)}\n`);
 
 createServer(serve).listen({ fd: 0 });
-// A call that was cut off may still be cleaning up: helm must end its release's operation.
-setInterval(() => isWanted() || busy > 0 || process.exit(), WATCH_INTERVAL_MS);
+setInterval(() => isWanted() || windDown(), WATCH_INTERVAL_MS);
 // Ansible is still reading the playbook, so the most used module and Node's list of authorities load at no cost.
 catalog.find(({ name }) => name === 'k8s')?.load();
 createSecureContext();
@@ -40,6 +39,12 @@ function serve(socket: Socket): void {
   });
   // Until it has this greeting, the caller knows that nothing has run.
   socket.write('\n');
+}
+
+/** A worker may outlive Ansible. Its call is cut off, but may clean up: helm must end its release's operation. */
+function windDown(): void {
+  for (const caller of callers) caller.destroy();
+  if (busy === 0) process.exit();
 }
 
 /** Ansible removes the socket's folder as it ends, unless it is killed. */
