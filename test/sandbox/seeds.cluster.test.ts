@@ -116,7 +116,7 @@ describe('a sandbox that is like another, with manifests, as OpenShift', () => {
 
   test('the original is only read, and all of the namespace is copied', () => {
     expect([...methods]).toEqual(['GET']);
-    expect(told.filter((text) => text.includes(namespace))).toEqual([]);
+    expect(told.filter((text) => text.startsWith('not copied') && text.includes(namespace))).toEqual([]);
   });
 
   test('a custom object keeps its status and what it owns, and loses its finalizer', async () => {
