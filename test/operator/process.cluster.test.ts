@@ -201,6 +201,12 @@ test('a CRD may arrive late', async () => {
   await app.settle();
 });
 
+test('a kind that is only nearly right is not watched, and the log names the right one', async () => {
+  const app = await project([], { watch: { kind: 'widget' } });
+  const { error } = await app.start().logged('Cannot watch a kind, and will keep trying');
+  expect(error).toContain(`Did you mean ${API_VERSION} Widget?`);
+});
+
 test('no event is missed in an outage after which the watches have expired', async () => {
   const app = await project([note('size | default(0)'), child]);
   let [down, expiring] = [false, new Set()];

@@ -63,7 +63,7 @@ export class Informer<Summary> {
     while (!signal.aborted) {
       let pause = backoff(0);
       try {
-        const api = await cluster.api(source.kind, source.apiVersion);
+        const api = exactly(source, await cluster.api(source.kind, source.apiVersion));
         if (source.onlyIfNamespaced && !api.type.namespaced) return onTried();
         this.version ??= await this.list(api);
         onTried();
@@ -140,4 +140,11 @@ export class Informer<Summary> {
   private accept(form: string): string | undefined {
     return this.source.metadataOnly ? `application/json;as=${form};g=meta.k8s.io;v=v1,application/json` : undefined;
   }
+}
+
+/** Discovery forgives a plural or a missing group. An owner reference that was written so would lead nowhere. */
+function exactly({ apiVersion, kind }: Source, api: Api): Api {
+  const { type } = api;
+  if (type.apiVersion === apiVersion && type.kind === kind) return api;
+  throw new Error(`The cluster has no ${apiVersion} ${kind}. Did you mean ${type.apiVersion} ${type.kind}?`);
 }
