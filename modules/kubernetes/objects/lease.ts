@@ -95,7 +95,9 @@ export class Lease {
       if (signal.aborted) return;
       if (!this.held) break;
       try {
-        const rival = await this.claim(AbortSignal.timeout(left()));
+        // One request that hangs must leave time for another.
+        const limit = Math.min(left(), Math.ceil(this.terms.renewDeadlineMs / 2));
+        const rival = await this.claim(AbortSignal.timeout(limit));
         if (rival === undefined) continue;
         cause = `${rival} holds it`;
         break;
