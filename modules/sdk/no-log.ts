@@ -1,5 +1,7 @@
 import { type Dict, isDict, type Value } from '../values/value.ts';
 
+export const HIDDEN_WARNING = 'A task with no_log gave a warning, which is hidden.';
+
 /** A copy of a result in which no secret appears. Keys stay, so that playbooks can still read it. */
 export function maskSecrets(result: Dict, secrets: ReadonlySet<string>): Dict {
   if (secrets.size === 0) return result;

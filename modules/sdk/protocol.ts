@@ -4,9 +4,8 @@ import type { Source } from '../values/place.ts';
 import { str } from '../values/text.ts';
 import { type Dict, isDict, typeName } from '../values/value.ts';
 import type { Module, ModuleCall } from './module.ts';
+import { HIDDEN_WARNING } from './no-log.ts';
 import { runModule } from './run.ts';
-
-export const HIDDEN_WARNING = 'A task with no_log gave a warning, which is hidden.';
 
 /** Runs a module on Ansible's JSON arguments, flat or under `ANSIBLE_MODULE_ARGS`, with their `_ansible_*` keys. */
 export async function answerRequest(

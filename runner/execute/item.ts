@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { HIDDEN_WARNING } from '../../modules/sdk/no-log.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { TimedOut } from '../../modules/values/turns.ts';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
@@ -37,8 +38,7 @@ export async function runItem(
   };
   // Until `no_log` is known, having it at all hides the outcome.
   let noLog = keywords.has('no_log') || run.settings.noLog;
-  const warn = (message: string): void =>
-    run.warn(noLog ? 'A task with no_log gave a warning, which is hidden.' : message);
+  const warn = (message: string): void => run.warn(noLog ? HIDDEN_WARNING : message);
   let templar = templarWith();
   let delegate: string | undefined;
   const finish = (outcome: Pick<TaskOutcome, 'result'> & Partial<TaskOutcome>): TaskOutcome => {

@@ -23,7 +23,7 @@ export class Privacy {
   scrub(message: string): string {
     if (!message || this.values.length === 0) return message;
     const texts = scalarsOf(this.values).filter((text) => !this.names.has(text));
-    return maskTexts(redactMessage(message, undefined), texts);
+    return maskTexts(redactMessage(message), texts);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode } from '../../sdk/files/status.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
@@ -60,10 +61,10 @@ export async function perform<Answer>(
       if (isRedirect(response)) response = await followRedirects(transport, patient, response, context.env);
       for (const warning of warningsOf(response)) context.warn(withoutSecrets(warning, request));
       if ((response.statusCode ?? 0) < 300) return await read(response);
-      failure = refusal(what, request, response, await readText(response));
+      failure = await readRefusal(what, request, response);
       failure.repeated = repeated;
     } catch (error) {
-      const code = error instanceof Error && 'code' in error ? String(error.code) : undefined;
+      const code = errorCode(error) || undefined;
       const cause = `${messageOf(error)}${code && !messageOf(error).includes(code) ? ` (${code})` : ''}`;
       const stage = UNTRUSTED.test(code ?? '') ? 'certificate verify failed: ' : '';
       const message = `${what}: the connection to ${transport.connection.server} failed: ${stage}${cause}`;
@@ -130,8 +131,8 @@ function prepare(request: ApiRequest, { checkMode, env, signal }: ModuleContext)
   };
 }
 
-function refusal(what: string, request: ApiRequest, response: IncomingMessage, text: string): ApiError {
-  const status = parseStatus(text);
+export async function readRefusal(what: string, request: ApiRequest, response: IncomingMessage): Promise<ApiError> {
+  const status = parseStatus(await readText(response));
   const message = textAt(status, 'message');
   if (message) status.message = withoutSecrets(message, request);
   const retryAfter = response.headers['retry-after'] ?? '';

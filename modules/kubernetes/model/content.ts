@@ -5,6 +5,7 @@ import type { ResourceType } from './resource-type.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
+export const REVISION = 'deployment.kubernetes.io/revision';
 /** Metadata that moves with every write. */
 export const BOOKKEEPING = ['resourceVersion', 'generation', 'managedFields'];
 

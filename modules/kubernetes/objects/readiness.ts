@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../values/json.ts';
 import { type KubeObject, numberAt, objectsAt, textAt, valueAt } from '../model/object.ts';
+import { groupOf } from '../model/resource-type.ts';
 
 /** Says what an object still lacks, or nothing when the wait is over. It throws a `Hopeless` to end the wait early. */
 export type Check = (object: KubeObject) => string | undefined;
@@ -14,8 +15,7 @@ export interface WantedCondition {
 }
 
 /** Ready by the rule for its kind. A kind without one is ready once it exists. */
-export const readiness: Check = (object) =>
-  RULES.get(`${object.apiVersion.replace(/\/?v\w+$/, '')}/${object.kind}`)?.(object);
+export const readiness: Check = (object) => RULES.get(`${groupOf(object.apiVersion)}/${object.kind}`)?.(object);
 
 /** Has a condition that describes the object's current generation. */
 export function conditionCheck({ type, status = 'True', reason }: WantedCondition): Check {

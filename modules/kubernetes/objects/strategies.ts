@@ -5,6 +5,7 @@ import type { CallOptions } from '../client/resource.ts';
 import { same } from '../model/compare.ts';
 import {
   foldStringData,
+  REVISION,
   settableContent,
   withMetadata,
   withoutAggregatedRules,
@@ -31,7 +32,6 @@ export type MergeType = 'strategic-merge' | 'merge';
 
 /** A precondition keeps other people's writes out of `changed`. On a busy object, getting through matters more. */
 const GUARDED_ATTEMPTS = 3;
-const REVISION = 'deployment.kubernetes.io/revision';
 const refusesStrategicMerge = new WeakSet<ResourceType>();
 
 const post: Strategy['create'] = (api, definition, options) => api.create(definition, options);

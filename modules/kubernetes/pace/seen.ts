@@ -1,8 +1,9 @@
 import { type KubeObject, numberAt, textAt, valueAt } from '../model/object.ts';
+import { groupOf } from '../model/resource-type.ts';
 
 /** Whether the object's controller has given its first answer to it. True of a kind that has none that we know. */
 export function isSeen(object: KubeObject): boolean {
-  const rule = RULES.get(`${object.apiVersion.replace(/\/?v\w+$/, '')}/${object.kind}`) ?? isObservedIfEver;
+  const rule = RULES.get(`${groupOf(object.apiVersion)}/${object.kind}`) ?? isObservedIfEver;
   return Boolean(object.metadata.deletionTimestamp) || rule(object);
 }
 

@@ -5,11 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { ModuleFailure } from '../../sdk/module.ts';
 import { messageOf } from '../../values/errors.ts';
-import { isJsonObject, type Json } from '../../values/json.ts';
+import type { Json } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';
 import type { Api } from '../client/cluster.ts';
-import { ApiError, ConnectionError, hasStatus } from '../client/errors.ts';
-import { readText } from '../client/request.ts';
+import { ConnectionError, hasStatus } from '../client/errors.ts';
+import { readRefusal } from '../client/request.ts';
 import { retryDelay } from '../client/retry.ts';
 import { objectsAt, type Target, textAt } from '../model/object.ts';
 
@@ -84,9 +84,10 @@ async function open(
   const { WebSocket, createWebSocketStream } = await import('ws');
   const { signal } = pods.cluster.context;
   const query = { command, container: name, stdin, stdout: true, stderr: true };
+  const path = pods.path(pod, 'exec');
   const started = Date.now();
   for (let attempt = 0; ; attempt++) {
-    const { url, options } = await pods.cluster.webSocket(pods.path(pod, 'exec'), query);
+    const { url, options } = await pods.cluster.webSocket(path, query);
     // The types of `ws` have an outdated `checkServerIdentity`. It hands these options to `https.request` as they are.
     const socket = new WebSocket(url, PROTOCOL, {
       ...(options as object),
@@ -107,20 +108,12 @@ async function open(
       },
     );
     if (!response) return { socket, frames };
-    const refusal = await readRefusal(response, what);
+    const refusal = await readRefusal(what, { path }, response);
     socket.terminate();
     const delay = retryDelay(refusal, { attempt, stalls: 0, elapsedMs: Date.now() - started, reached: true });
     if (delay === undefined || !hasStatus(refusal, 429, 503)) throw refusal;
     await sleep(delay, undefined, { signal });
   }
-}
-
-async function readRefusal(response: IncomingMessage, what: string): Promise<ApiError> {
-  const { statusCode = 0, headers } = response;
-  const text = await readText(response);
-  const status = headers['content-type']?.includes('json') ? parseJson(text) : undefined;
-  const body = isJsonObject(status) ? status : { message: text.trim() };
-  return new ApiError(what, statusCode, body, Number(headers['retry-after']) || undefined);
 }
 
 /** Stops early if the command has ended, since its exit code then tells why. */

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../values/json.ts';
 import type { Cluster } from '../client/cluster.ts';
 import type { Patch } from '../client/resource.ts';
 import { same, without } from '../model/compare.ts';
+import { REVISION } from '../model/content.ts';
 import { type KubeObject, objectAt, objectsAt } from '../model/object.ts';
 import { selectorText } from '../model/selectors.ts';
 
@@ -13,7 +14,6 @@ export interface History {
   patch(template: JsonObject, revision: KubeObject, live: KubeObject): Patch;
 }
 
-const REVISION = 'deployment.kubernetes.io/revision';
 /** Annotations that describe the object which bears them, and so do not pass from a ReplicaSet to its Deployment. */
 const OWN_ANNOTATION = /^(deployment\.kubernetes\.io\/|kubectl\.kubernetes\.io\/last-applied-configuration$)/;
 
