@@ -5,6 +5,7 @@ import { connect, createServer as createSocketServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { Credentials } from '../../modules/kubernetes/client/credentials.ts';
 import { chooseProxy } from '../../modules/kubernetes/client/proxy.ts';
 import { localPlay } from '../support/ansible.ts';
 import { playshift, scratch } from '../support/playshift.ts';
@@ -233,6 +234,14 @@ describe('an expired OIDC token', () => {
     expect(readFileSync(kubeconfig, 'utf8')).toBe(stored.replace(jwt(1), FRESH).replace('"first"', '"second"'));
   });
 
+  test('is refreshed before helm gets it', async () => {
+    const { kubeconfig } = await login();
+    const folder = scratch({ helm: '#!/bin/sh\ncp "$KUBECONFIG" "$0.seen"; echo "release: not found" >&2; exit 1' });
+    const args = { kubeconfig, name: 'lamp', namespace: 'shop', binary_path: join(folder, 'helm') };
+    expect(await playbook({}, { PATH: process.env.PATH })('helm_info', args)).toEqual({ changed: false });
+    expect(JSON.parse(readFileSync(join(folder, 'helm.seen'), 'utf8')).users[0].user.token).toBe(FRESH);
+  });
+
   test('leaves the kubeconfig alone under persist_config: false, and a refusal names the cause', async () => {
     const { stored, kubeconfig } = await login();
     expect(await caller()({ kubeconfig, persist_config: false })).toHaveProperty('path');
@@ -311,6 +320,15 @@ describe('an exec plugin', () => {
     expect(await caller(env)({ kubeconfig: kubeconfigFor(cluster, plugin('').user) })).toMatchObject({
       authorization: 'Bearer 2',
     });
+  });
+
+  test('serves a task though the one that started it is stopped', async () => {
+    const folder = scratch({ login: `#!/bin/sh\necho '{"status": {"token": "t"}}'` });
+    const exec = { command: join(folder, 'login'), args: [], env, cwd: folder, prompts: { write() {} } };
+    const [credentials, first] = [new Credentials({ exec }), new AbortController()];
+    const asked = [first, new AbortController()].map(({ signal }) => credentials.current(signal));
+    first.abort();
+    expect(await Promise.allSettled(asked)).toMatchObject([{ status: 'rejected' }, { value: { token: 't' } }]);
   });
 
   test('that fails shows its complaint and not its output', async () => {

@@ -1,4 +1,4 @@
-import { connect } from '../../kubernetes/client/cluster.ts';
+import { type Cluster, connect } from '../../kubernetes/client/cluster.ts';
 import { type Connection, type ConnectionArguments, resolveConnection } from '../../kubernetes/client/connection.ts';
 import type { ExecPlugin } from '../../kubernetes/client/exec-plugin.ts';
 import type { ProxySettings } from '../../kubernetes/client/proxy.ts';
@@ -54,15 +54,21 @@ export function withReleaseHelm<Result>(release: Release, use: (helm: Helm) => P
   const { env } = context;
   return withHelm(binary, context, (helm) => {
     helm.privacy.allow(name, namespace);
-    helm.prepare = () => ({
+    helm.prepare = async () => ({
       ...Object.fromEntries(Object.keys(env).flatMap((key) => (OVERRIDES.test(key) ? [[key, undefined]] : []))),
       ...withoutAmbientProxy(connection, env),
-      KUBECONFIG: helm.write('kubeconfig', JSON.stringify(kubeconfigFor(connection, env))),
+      KUBECONFIG: helm.write('kubeconfig', JSON.stringify(kubeconfigFor(await withFreshToken(cluster), env))),
       HELM_NAMESPACE: namespace,
       HELM_DRIVER: driver,
     });
     return use(helm);
   });
+}
+
+/** Helm must not refresh an OIDC token itself: the new refresh token would be lost with its private kubeconfig. */
+async function withFreshToken(cluster: Cluster): Promise<Connection> {
+  const { named } = cluster;
+  return named.login.oidc ? { ...named, login: { ...named.login, token: await cluster.token() } } : named;
 }
 
 function kubeconfigFor(connection: Connection, env: Environment): JsonObject {

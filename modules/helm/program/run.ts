@@ -54,8 +54,8 @@ const versions = (): Map<string, readonly number[]> => new Map();
 export class Helm {
   readonly privacy = new Privacy();
   /** Called before the first command, to give variables for all of them. */
-  prepare: (() => Environment) | undefined;
-  private prepared: Environment | undefined;
+  prepare: (() => Promise<Environment>) | undefined;
+  private prepared: Promise<Environment> | undefined;
   private files = 0;
 
   constructor(
@@ -90,7 +90,7 @@ export class Helm {
     this.prepared ??= this.prepare?.();
     const finished = await runProcess(this.argv(command), {
       // With HELM_DEBUG, helm prints the values.
-      env: { ...this.context.env, HELM_DEBUG: undefined, ...this.prepared, ...command.env },
+      env: { ...this.context.env, HELM_DEBUG: undefined, ...(await this.prepared), ...command.env },
       cwd,
       input: command.input,
       signal: command.uninterruptible ? new AbortController().signal : signal,

@@ -24,6 +24,9 @@ interface Link {
   readonly discovery: Discovery;
 }
 
+/** A process that serves many runs meets new tokens without end. */
+const MAX_LINKS = 256;
+
 /** The cluster that a task's arguments and environment name. Nothing is sent until it is used. */
 export function connect(args: ConnectionArguments, context: ModuleContext): Cluster {
   const named = resolveConnection(args, context);
@@ -34,7 +37,13 @@ export function connect(args: ConnectionArguments, context: ModuleContext): Clus
   const links = context.session.lasting(openLinks);
   const identity = JSON.stringify(connection);
   const link = links.get(identity) ?? { transport: new Transport(connection), discovery: new Discovery() };
+  links.delete(identity);
   links.set(identity, link);
+  // The one unused for longest is not closed, since a task may still hold it. Idle sockets keep no process alive.
+  for (const oldest of links.keys()) {
+    if (links.size <= MAX_LINKS) break;
+    links.delete(oldest);
+  }
   return new Cluster(link.transport, link.discovery, context, named, args.kubeconfig);
 }
 
@@ -90,6 +99,11 @@ export class Cluster {
   lentTo(context: ModuleContext): Cluster {
     setMaxListeners(0, context.signal);
     return new Cluster(this.transport, this.discovery, context, this.named, this.kubeconfig);
+  }
+
+  /** The bearer token that a request would carry now. */
+  async token(): Promise<string | undefined> {
+    return (await this.transport.credentials.current(this.context.signal)).token;
   }
 
   forgetKinds(): void {

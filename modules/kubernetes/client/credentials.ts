@@ -10,15 +10,15 @@ const MARGIN_MS = 10_000;
 /** The credential for each request: fixed, read from a file that may be rotated, or issued until it expires. */
 export class Credentials {
   private issued: Credential | undefined;
-  private pending: Promise<Credential> | undefined;
+  private pending: { readonly credential: Promise<Credential>; readonly signal: AbortSignal } | undefined;
   private tokens: Tokens | undefined;
 
   constructor(private readonly login: Login) {}
 
   async current(signal: AbortSignal): Promise<Credential> {
     const { token, tokenFile, cert, key, exec, oidc } = this.login;
-    if (exec) return this.kept(() => runExecPlugin(exec, signal));
-    if (oidc) return { ...(await this.kept(() => this.oidcToken(oidc, signal))), cert, key };
+    if (exec) return this.kept(() => runExecPlugin(exec, signal), signal);
+    if (oidc) return { ...(await this.kept(() => this.oidcToken(oidc, signal), signal)), cert, key };
     return { token: tokenFile ? readToken(tokenFile) : token?.trim(), cert, key, expires: Infinity };
   }
 
@@ -28,13 +28,23 @@ export class Credentials {
     return Boolean(this.login.exec || this.login.oidc || this.login.tokenFile);
   }
 
-  private async kept(issue: () => Promise<Credential>): Promise<Credential> {
+  private async kept(issue: () => Promise<Credential>, signal: AbortSignal): Promise<Credential> {
     if (this.issued && this.issued.expires > Date.now()) return this.issued;
-    this.pending ??= issue().finally(() => {
-      this.pending = undefined;
-    });
-    this.issued = await this.pending;
-    return this.issued;
+    this.pending ??= {
+      credential: issue().finally(() => {
+        this.pending = undefined;
+      }),
+      signal,
+    };
+    const { pending } = this;
+    try {
+      this.issued = await pending.credential;
+      return this.issued;
+    } catch (error) {
+      // The task that asked first was stopped, which is no reason for this one to fail.
+      if (pending.signal.aborted && !signal.aborted) return this.kept(issue, signal);
+      throw error;
+    }
   }
 
   /** The stored token the first time, if it has not expired. */

@@ -35,10 +35,10 @@ export class Lookout {
     signal: AbortSignal,
     attempt: () => Promise<Answer | undefined>,
   ): Promise<Answer | undefined> {
+    signal.throwIfAborted();
     const due = new AbortController();
     const end = (): void => due.abort();
     const timer = setTimeout(end, Math.min(seconds * 1000, 2 ** 31 - 1));
-    signal.throwIfAborted();
     signal.addEventListener('abort', end);
     const mirror = new Mirror(due.signal);
     try {
