@@ -7,6 +7,7 @@ import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { mappingIn, readChart, readYamlFile } from './chart/content.ts';
 import { deliver, differingFiles } from './chart/deliver.ts';
 import { download, type Remote } from './chart/download.ts';
+import { splitLogin } from './chart/repositories.ts';
 import { noteLocalChange } from './program/local.ts';
 import { withHelm } from './program/run.ts';
 
@@ -14,7 +15,7 @@ export default defineModule(spec, (args, context) =>
   withHelm(args.binary_path, context, async (helm) => {
     const destination = resolve(context.cwd, args.destination);
     const { chart_ref: reference, chart_version: version } = args;
-    const msg = `Chart ${reference}${version ? ` version ${version}` : ''} already exists in destination directory`;
+    const msg = `Chart ${splitLogin(reference, context)[0]}${version ? ` version ${version}` : ''} already exists in destination directory`;
     if (!args.force && (await isThere(args, destination))) return { msg, command: '', stdout: '', stderr: '', rc: 0 };
     const { folder, ran } = await download(helm, remoteOf(args));
     const result = { ...ran, command: ran.command.replace(folder, () => destination) };

@@ -17,9 +17,10 @@ import { type Command, type Helm, outputOf, withHelm } from './program/run.ts';
 export default defineModule(spec, (args, context) =>
   withHelm(args.binary_path, context, async (helm) => {
     const { repo_name: name } = args;
+    const url = args.repo_url && splitLogin(args.repo_url, context)[0];
     const setting = await helm.settings();
     const entry = listedRepositories(setting).find((listed) => textAt(listed, 'name') === name);
-    const unchanged = { changed: false, repo_name: name, repo_url: args.repo_url ?? null };
+    const unchanged = { changed: false, repo_name: name, repo_url: url ?? null };
     if (args.repo_state === 'absent') {
       return entry
         ? change(helm, { words: 'repo remove', operands: [name] }, `removed the chart repository ${name}`)

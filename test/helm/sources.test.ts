@@ -37,6 +37,24 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     expect(shop.leftovers()).toEqual([]);
   });
 
+  test('a login in a URL stays out of a result that needs no download, and out of a failure', async (context) => {
+    const shop = workshop(version, context, chart());
+    const { host } = await startShelf(join(shop.folder, 'tmp'));
+    const at = `reader:marten@${host}`;
+    const results = [
+      await shop.call('helm_pull', {
+        chart_ref: `oci://${at}/lamp`,
+        chart_version: '0.1.0',
+        untar_chart: true,
+        destination: '.',
+      }),
+      await shop.call('helm_repository', { name: 'shelf', repo_url: `http://${at}`, state: 'absent' }),
+      await shop.call('helm_template', { chart_ref: './lamp', values_files: [`http://${at}/missing.yaml`] }),
+    ];
+    expect(results.map((result) => JSON.stringify(result).includes(host))).toEqual([true, true, true]);
+    expect(JSON.stringify(results)).not.toContain('marten');
+  });
+
   test("a registry's login is taken once, then a new password, and is dropped once", async (context) => {
     const { shop, shelf } = await lockedShelf(context);
     const auth = async (args, call) => {

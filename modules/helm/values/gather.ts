@@ -9,6 +9,7 @@ import { InputError, messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { stringifyJson } from '../../values/json-dump.ts';
 import { parseJson } from '../../values/json-parse.ts';
+import { splitLogin } from '../chart/repositories.ts';
 import type { Flags, Helm } from '../program/run.ts';
 import { type Assignment, parseAssignments, type ValueType, writePath } from './assignments.ts';
 import { assign, layOver } from './layers.ts';
@@ -67,8 +68,13 @@ export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Va
   return { values, sure, flags: () => (flags ??= write()) };
 }
 
-function locate(file: string, { cwd, env }: ModuleContext): string {
-  if (isUrl(file)) return file;
+function locate(file: string, context: ModuleContext): string {
+  const { cwd, env } = context;
+  if (isUrl(file)) {
+    // Helm needs the login, but the command in a result must not show it.
+    splitLogin(file, context);
+    return file;
+  }
   const found = [file, expandPath(file, env)].map((path) => resolve(cwd, path)).find((path) => statusOf(path, true));
   if (!found) throw new InputError(`Could not find the values file ${resolve(cwd, file)}: no such file or directory`);
   if (statusOf(found, true)?.isDirectory()) throw new InputError(`The values file ${found} is a folder`);
