@@ -1,12 +1,14 @@
-import { type KubeObject, numberAt, objectAt } from '../model/object.ts';
+import { isKubeObject, type KubeObject, numberAt, objectAt } from '../model/object.ts';
 import { differs } from '../model/outcome.ts';
 import { isProjectKind } from '../model/project.ts';
 import { changeOf, type Write } from './change-set.ts';
 import { honoursDryRun } from './dry-run.ts';
-import { ApiError } from './errors.ts';
+import { ApiError, ignoreStatus } from './errors.ts';
 import { predictWrite } from './predict.ts';
 
 type Send = (write: Write) => Promise<KubeObject>;
+/** What an entry is about. */
+type Subject = Pick<Write, 'api' | 'verb' | 'before' | 'subresource'>;
 
 /** Takes a write past the run's followers to the server, and makes its entry in the change set. */
 export async function carryOut(write: Write, send: Send): Promise<KubeObject> {
@@ -14,6 +16,7 @@ export async function carryOut(write: Write, send: Send): Promise<KubeObject> {
   const deliver: Send = (final) => sendOrPredict(final, send);
   // A review, such as SelfSubjectAccessReview, is answered and not stored.
   if (write.query?.dryRun || isReview(write)) return deliver(write);
+  const stream = await streamBefore(write);
   let answer: KubeObject;
   try {
     answer = await changes.around((follower, current, next) => follower.write?.(current, next), write, deliver);
@@ -21,7 +24,8 @@ export async function carryOut(write: Write, send: Send): Promise<KubeObject> {
     if (error instanceof ApiError && error.repeated) await recordIfLanded(write);
     throw error;
   }
-  await record(write, isRemoval(write) ? undefined : answer);
+  if (stream) await recordImport(stream, answer);
+  else await record(write, isRemoval(write) ? undefined : answer);
   return answer;
 }
 
@@ -45,7 +49,23 @@ async function sendOrPredict(write: Write, send: Send): Promise<KubeObject> {
   return { ...before, spec: { ...objectAt(before, 'spec'), replicas: numberAt(answer, 'spec.replicas') ?? 0 } };
 }
 
-async function record({ api, verb, before, subresource }: Write, after: KubeObject | undefined): Promise<void> {
+/** An ImageStreamImport is not stored. What it changes is the stream of its name, which the user may not read. */
+async function streamBefore({ api: { cluster, type }, target }: Write): Promise<Subject | undefined> {
+  if (type.kind !== 'ImageStreamImport' || cluster.context.checkMode) return undefined;
+  const api = await cluster.findApi('ImageStream', type.apiVersion);
+  return api
+    ?.get(target, { unpaced: true })
+    .then((before): Subject => ({ api, verb: 'patch', before }), ignoreStatus(403));
+}
+
+/** The answer has no stream if the server was only asked about the image. */
+async function recordImport(stream: Subject, answer: KubeObject): Promise<void> {
+  const { apiVersion, kind } = stream.api.type;
+  const after = { ...objectAt(answer, 'status.import'), apiVersion, kind };
+  if (isKubeObject(after)) await record(stream, after);
+}
+
+async function record({ api, verb, before, subresource }: Subject, after: KubeObject | undefined): Promise<void> {
   if (before && after ? !differs(before, after, api.type, subresource) : before === after) return;
   const change = changeOf(api.cluster, before, after);
   await api.cluster.changes.record({ ...change, subresource, verb: verb === 'evict' ? verb : change.verb });

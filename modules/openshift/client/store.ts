@@ -9,6 +9,7 @@ import { describeObject, type KubeObject, objectAt, objectsAt } from '../../kube
 import { differs, type Stored } from '../../kubernetes/model/outcome.ts';
 import { keepTriggered } from '../../kubernetes/model/triggers.ts';
 import { deleteExisting } from '../../kubernetes/objects/delete.ts';
+import { predictCreation } from '../../kubernetes/objects/expected.ts';
 import { reconcile } from '../../kubernetes/objects/reconcile.ts';
 import type { Strategy } from '../../kubernetes/objects/strategies.ts';
 import { atVersion, patchTo } from '../../kubernetes/objects/update.ts';
@@ -98,7 +99,7 @@ async function recreate(api: Api, live: KubeObject, definition: KubeObject): Pro
   // The server looks for the name last, so any other refusal shows a bad definition while the object still stands.
   await api.create(definition, DRY_RUN).catch(ignoreStatus(409));
   await deleteExisting(api, live, WITH_DEPENDENTS);
-  if (api.cluster.context.checkMode) return definition;
+  if (api.cluster.context.checkMode) return (await predictCreation(api.cluster, definition)).after;
   try {
     await waitUntilGone(api, live, { timeout: DELETION_SECONDS });
     return await api.create(definition);

@@ -46,11 +46,13 @@ export class Journal implements Follower, Overseer {
     // A post to a subresource, or of a kind such as ImageStreamImport, is acted on and not stored.
     const isStored = reference.kind === 'Project' || (type.verbs.includes('get') && (before || !subresource));
     if (verb === 'evict' || !isStored) {
-      const answer = await next(write);
-      await this.last(
-        `${verb === 'evict' ? 'the eviction of' : 'the request'} ${describe(reference)}`,
-        cluster.context.origin,
-      );
+      const what = `${verb === 'evict' ? 'the eviction of' : 'the request'} ${describe(reference)}`;
+      const answer = await next(write).catch(async (error: unknown) => {
+        // It may have been carried out, though its answer was lost.
+        if (!isRefusal(error)) await this.last(what, cluster.context.origin);
+        throw error;
+      });
+      await this.last(what, cluster.context.origin);
       return answer;
     }
     if (!before && RUN_ONCE.includes(type.kind))
@@ -74,8 +76,7 @@ export class Journal implements Follower, Overseer {
       this.conclude({ result: intent.intent, uid, after: verb === 'delete' ? undefined : snapshot(answer) });
       return answer;
     } catch (error) {
-      const isRefusal = error instanceof ApiError && error.status < 500 && error.status !== 408 && !error.repeated;
-      if (isRefusal) this.conclude({ result: intent.intent });
+      if (isRefusal(error)) this.conclude({ result: intent.intent });
       else await this.lookInto(intent);
       throw error;
     }
@@ -185,6 +186,10 @@ export class Journal implements Follower, Overseer {
     this.lines.push(line);
     this.log?.add(line);
   }
+}
+
+function isRefusal(error: unknown): boolean {
+  return error instanceof ApiError && error.status < 500 && error.status !== 408 && !error.repeated;
 }
 
 function isFinished(object: KubeObject): boolean {
