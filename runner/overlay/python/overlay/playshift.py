@@ -31,7 +31,7 @@ OVERLAY = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 COLLECTION = "playshift.core"
 PLUGIN_UTILS = f"ansible_collections.{COLLECTION}.plugins.plugin_utils"
 OLDEST, NEWEST = (2, 14), (2, 20)
-TESTED = "was tested with ansible-core {}.{} to {}.{}".format(*OLDEST, *NEWEST)
+SUPPORTS = "supports ansible-core {}.{} to {}.{}".format(*OLDEST, *NEWEST)
 
 
 class BecomeModule(BecomeBase):
@@ -126,7 +126,7 @@ def try_out() -> None:
     for name in ("k8s", "kubernetes.core.k8s"):
         if module_loader.find_plugin_with_context(name).resolved_fqcn != f"{COLLECTION}.k8s":
             raise LookupError(f"the name {name} does not lead to its module")
-    Display().warning(f"playshift {TESTED}, and this is {__version__}. Its modules are in use all the same.")
+    Display().warning(f"playshift {SUPPORTS}, and this is {__version__}. Its modules are in use all the same.")
 
 
 try:
@@ -135,4 +135,4 @@ except FileNotFoundError as error:
     # Ansible would skip a plugin that raises anything else, and go on without playshift.
     sys.exit(f"playshift: {error.filename} is missing, so nothing was run. Install or write the overlay again.")
 except Exception as error:
-    sys.exit(f"playshift cannot take effect in ansible-core {__version__}, so nothing was run: {error}. It {TESTED}.")
+    sys.exit(f"playshift cannot take effect in ansible-core {__version__}, so nothing was run: {error}. It {SUPPORTS}.")
