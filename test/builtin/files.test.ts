@@ -1,15 +1,18 @@
-import { chmodSync, chownSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, chownSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { listSource, Upload } from '../../modules/builtin/copying/upload.ts';
 import { distributionFacts } from '../../modules/builtin/facts/distribution.ts';
+import setup from '../../modules/builtin/setup.ts';
+import unarchive from '../../modules/builtin/unarchive.ts';
 import { findAccount } from '../../modules/sdk/files/accounts.ts';
 import { resolveMode } from '../../modules/sdk/files/mode.ts';
 import { backUp, replaceFile } from '../../modules/sdk/files/replace.ts';
 import { toJson } from '../../modules/values/json.ts';
+import { callModule } from '../support/call.ts';
 import { ROOT, scratch, standalone } from '../support/playshift.ts';
-import { needRoot } from '../support/programs.ts';
+import { needPrograms, needRoot } from '../support/programs.ts';
 
 const context = { checkMode: false, env: {} };
 
@@ -66,6 +69,24 @@ test('a backup that cannot be written whole is removed, and the file is left alo
   const { stdout } = await execa('sh', limited, { cwd, input, reject: false });
   expect(JSON.parse(stdout).msg).toMatch(/^Could not back up .*EFBIG/);
   expect([readdirSync(cwd), readFileSync(join(cwd, 'f'), 'utf8')]).toEqual([['f'], text]);
+});
+
+test('a local fact that is a dangling link says so, and spoils no other', async () => {
+  const fact_path = scratch({ 'good.fact': '{"a": 1}' });
+  symlinkSync('nowhere', join(fact_path, 'dead.fact'));
+  const { ansible_facts } = await callModule(setup, { fact_path, gather_subset: ['!all', '!min', 'local'] });
+  expect(ansible_facts.ansible_local).toEqual({ good: { a: 1 }, dead: expect.stringMatching(/^Could not stat fact/) });
+});
+
+test('a zip member whose time has been changed is unpacked again, once', async (running) => {
+  needPrograms(running, 'zip', 'unzip');
+  const cwd = scratch({ a: 'text', 'out/.keep': '' });
+  await execa('zip', ['-q', 'a.zip', 'a'], { cwd });
+  const args = { src: 'a.zip', dest: 'out', remote_src: true };
+  const unpack = async () => (await callModule(unarchive, args, { cwd, env: process.env })).changed;
+  expect([await unpack(), await unpack()]).toEqual([true, false]);
+  utimesSync(join(cwd, 'out/a'), 1e9, 1e9);
+  expect([await unpack(), await unpack()]).toEqual([true, false]);
 });
 
 test('on macOS, an ordinary account is found in the directory service', () => {

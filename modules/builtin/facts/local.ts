@@ -25,7 +25,9 @@ export async function localFacts(factPath: string, timeout: number, context: Mod
 }
 
 async function textOf(path: string, timeout: number, context: ModuleContext): Promise<string> {
-  if (!((statusOf(path, true)?.mode ?? 0) & 0o100)) return readSource(path).text;
+  const status = statusOf(path, true);
+  if (!status) throw new Error(`Could not stat fact (${path}): it is a link to nothing`);
+  if (!(status.mode & 0o100)) return readSource(path).text;
   const { runProcess } = await import('../../sdk/process/run.ts');
   const signal = AbortSignal.any([context.signal, AbortSignal.timeout(timeout * 1000)]);
   const { rc, stdout, stderr } = await runProcess([path], { ...context, signal }).catch((error) => {
