@@ -40,8 +40,9 @@ interface Watch {
 
 const WAIT_ARGUMENTS = ['wait', 'wait_for', 'wait_condition'];
 const CUT_SHORT = 'it waits for what only the real run brings about';
-/** What the server or a controller fills in. */
-const FILLED_IN = /(?:\.|\[\\?['"])(?:status|uid|clusterIPs?|nodePort|resourceVersion)\b/;
+/** A use of what the server or a controller fills in, but for a field selector. */
+const FILLED_IN =
+  /(?:\.|(?:\[|attribute=|attr\()\\?['"])(?:status|uid|clusterIPs?|nodePort|resourceVersion)\b(?![\w.]*!?=\w)/;
 const MISSING = /not (?:find|found|exist)|no such file|unable to (?:find|retrieve)/i;
 const REFUSALS = [400, 403, 409, 422];
 
@@ -87,7 +88,7 @@ export class Foresight implements Overseer {
     const reason = lost ?? watch.partly ?? (isBlind(task, watch) ? `${verb} the result of '${read?.task}'` : undefined);
     const is = reason ? 'unknown' : read || watch.doubts.size > 0 ? 'doubtful' : undefined;
     for (const name of namesSetBy(task, outcome)) {
-      if (is) this.sources.set(name, { task: read?.task ?? info.name, is });
+      if (is) this.sources.set(name, { task: read && actionOf(task).family === 'action' ? read.task : info.name, is });
       else this.sources.delete(name);
     }
     const onlyReports = ['debug', 'assert', 'set_fact'].includes(task.action.name) && !lost;
@@ -186,8 +187,11 @@ export class Foresight implements Overseer {
 }
 
 /** Whether a task has read a variable whose value, or the part that it needs, only the real run has. */
-function isBlind({ source }: Task, { read }: Watch): boolean {
-  return read !== undefined && (read.is === 'unknown' || FILLED_IN.test(repr(source)));
+function isBlind({ source, scope }: Task, { read }: Watch): boolean {
+  return (
+    read !== undefined &&
+    (read.is === 'unknown' || FILLED_IN.test(repr([...source.values(), ...scope.when.map(({ value }) => value)])))
+  );
 }
 
 /** A command that its author has marked both `check_mode: false` and `changed_when: false`. */
