@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { Release, Revision } from '../../kubernetes/client/release.ts';
 import { numberAt, objectAt, objectsAt, textAt } from '../../kubernetes/model/object.ts';
+import { readChunks } from '../../sdk/files/replace.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { parseJson } from '../../values/json-parse.ts';
@@ -25,9 +26,11 @@ export function readRelease(helm: Helm, release: Release): Promise<Revision | un
   );
 }
 
-/** One request finds a release in the cluster. Helm is asked about the rest, since it may keep them elsewhere. */
+/** One request finds a release in the cluster. Helm is asked if it keeps them elsewhere, or is a script that may. */
 export async function storedRevision(helm: Helm, release: Release): Promise<Revision | undefined> {
-  return (await fromCluster(release)) ?? fromHelm(helm, release);
+  const store = STORES.get(release.driver ?? '');
+  if (!store) return fromHelm(helm, release);
+  return (await fromCluster(release, store)) ?? (isScript(helm.binary) ? fromHelm(helm, release) : undefined);
 }
 
 /** Helm's record of a revision, as it is stored and as `--output json` prints it. */
@@ -51,9 +54,7 @@ export function isInstalled(revision: Revision | undefined): revision is Revisio
   return revision !== undefined && revision.status !== 'uninstalled';
 }
 
-async function fromCluster({ cluster, namespace, name, driver = '' }: Release): Promise<Revision | undefined> {
-  const store = STORES.get(driver);
-  if (!store) return undefined;
+async function fromCluster({ cluster, namespace, name }: Release, store: string): Promise<Revision | undefined> {
   const list = await cluster.request({
     what: `Failed to read the release ${namespace}/${name}`,
     path: `/api/v1/namespaces/${encodeURIComponent(namespace)}/${store}`,
@@ -70,6 +71,11 @@ async function fromCluster({ cluster, namespace, name, driver = '' }: Release): 
   } catch (error) {
     throw new Error(`Helm's record ${namespace}/${textAt(latest, 'metadata.name')} is damaged: ${messageOf(error)}`);
   }
+}
+
+function isScript(path: string): boolean {
+  const [start] = readChunks(path);
+  return start?.toString('latin1', 0, 2) === '#!';
 }
 
 async function fromHelm(helm: Helm, { name }: Release): Promise<Revision | undefined> {

@@ -1,0 +1,81 @@
+# Each option of the Helm modules. `helm` has the defaults name: desk, the test's namespace, and the chart in d/lamp.
+- helm_repository: {name: shelf, url: "{{ open }}"}
+- helm_repository: {repo_name: shelf, repo_url: "{{ open }}", repo_state: present}
+- helm_repository: {name: shelf, url: "{{ locked }}"}
+- helm_repository: {name: shelf, url: "{{ open }}", force_update: true}
+- helm_repository: {name: locked, url: "{{ locked }}", username: reader, password: marten-7730}
+- helm_repository: {name: locked, url: "{{ locked }}", username: reader, password: marten-7730, pass_credentials: true, insecure_skip_tls_verify: true}
+- helm_repository: {name: locked, url: "{{ open }}", force: true, host: "{{ open }}", api_key: unused-token, validate_certs: false}
+- {helm_repository: {name: locked, state: absent}, check_mode: true}
+- helm_repository: {name: locked, state: absent, binary_path: "{{ d }}/bin/helm"}
+- helm_repository: {name: locked, state: absent}
+- helm_repository: {name: locked, username: reader, url: "{{ locked }}"}
+- helm_template: {chart_ref: "{{ d }}/lamp"}
+- helm_template: {chart_ref: shelf/lamp, chart_version: 0.1.0, update_repo_cache: true, name: desk, release_namespace: den, include_crds: true, disable_hook: true}
+- helm_template:
+    chart_ref: lamp
+    chart_repo_url: "{{ secure }}"
+    insecure_registry: true
+    show_only: [templates/all.yaml]
+    values_files: ["{{ d }}/a.yml"]
+    values: {shade: {trim: brass}, 80: http}
+    set_values:
+      - value: "size=2,list={a,1},hosts[1].port=8,id=1000680000"
+      - {value: "code=007,flag=true", value_type: string}
+      - {value: 'shade={"cloth":[1.5,null]}', value_type: json}
+      - {value: "text={{ d }}/a.yml", value_type: file}
+- helm_template: {chart_ref: "oci://{{ registry }}/charts/lamp", plain_http: true, show_only: [templates/settings.yaml]}
+- helm_template: {chart_ref: "{{ d }}/stand", dependency_update: true, output_dir: "{{ d }}/out", disable_hook: true}
+- helm_template: {chart_ref: "{{ d }}/stand", output_dir: "{{ d }}/out", disable_hook: true}
+- {helm_pull: {chart_ref: shelf/lamp, destination: "{{ d }}/out"}, check_mode: true}
+- helm_pull: {chart_ref: shelf/lamp, chart_version: 0.1.0, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: shelf/lamp, chart_version: 0.1.0, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: shelf/lamp, chart_version: 0.1.0, destination: "{{ d }}/out", force: true}
+- helm_pull: {chart_ref: lamp, repo_url: "{{ open }}", chart_devel: true, provenance: true, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: lamp, url: "{{ locked }}", username: reader, password: marten-7730, pass_credentials: true, skip_tls_certs_check: true, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: "{{ secure }}/lamp-0.1.0.tgz", chart_ca_cert: "{{ d }}/cert", untar_chart: true, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: "{{ secure }}/lamp-0.1.0.tgz", chart_ca_cert: "{{ d }}/cert", chart_ssl_cert_file: "{{ d }}/cert", chart_ssl_key_file: "{{ d }}/key", destination: "{{ d }}/out/again"}
+- helm_pull: {chart_ref: shelf/lamp, chart_version: 0.2.0, untar_chart: true, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: "oci://{{ registry }}/charts/lamp", chart_version: 0.2.0, plain_http: true, untar_chart: true, force: true, destination: "{{ d }}/out"}
+- helm_pull: {chart_ref: shelf/lamp, verify_chart: true, verify_chart_keyring: "{{ d }}/key", destination: "{{ d }}/out"}
+- debug: {msg: "{{ query('fileglob', d ~ '/out/*') | map('basename') | sort }} {{ (lookup('file', d ~ '/out/lamp/Chart.yaml') | from_yaml).version }}"}
+- {helm_plugin: {plugin_path: "{{ d }}/hello"}, check_mode: true}
+- helm_plugin: {plugin_path: "{{ d }}/hello", plugin_version: 0.1.0}
+- helm_plugin: {plugin_path: "{{ d }}/hello"}
+- helm_plugin_info: {plugin_name: hello}
+- helm_plugin: {plugin_name: other, state: latest}
+- helm_plugin: {plugin_name: hello, state: latest}
+- helm_plugin: {plugin_name: hello, state: absent}
+- helm_plugin: {plugin_name: hello, state: absent}
+- helm_plugin_info: {}
+- helm_registry_auth: {host: "{{ vault }}", username: reader, password: wrong-one, insecure: true}
+- helm_registry_auth: {host: "{{ vault }}", username: reader, password: marten-7730, ca_file: "{{ d }}/cert", cert_file: "{{ d }}/cert", key_file: "{{ d }}/key"}
+- helm_registry_auth: {registry_url: "{{ vault }}", repo_username: reader, repo_password: marten-7730, insecure: true}
+- helm_registry_auth: {host: "{{ vault }}", state: absent}
+- helm_registry_auth: {host: "{{ vault }}", state: absent}
+- helm_info: {}
+- helm: {chart_ref: shelf/none}
+- helm: {skip_crds: true, disable_hook: true, create_namespace: true, values: {colour: red}, values_files: ["{{ d }}/a.yml"], wait: true, wait_timeout: 2m}
+- debug: {msg: "{{ query('k8s', kind='ConfigMap', namespace=ns) | map(attribute='metadata.name') | select('match', 'desk') }} {{ query('k8s', kind='CustomResourceDefinition', api_version='apiextensions.k8s.io/v1', label_selector='made-by=lamp') }}"}
+- helm: {values: {colour: red, shade: {cloth: linen}, hosts: [{name: a}, {name: b}]}}
+- helm: {values: {size: 2}, reuse_values: true, reset_values: false, history_max: 2, timeout: 2m}
+- helm: {chart_ref: shelf/lamp, chart_version: 0.2.0, update_repo_cache: true, values: {size: 3}, reset_then_reuse_values: true, reset_values: false, history_max: 2, atomic: true}
+- debug: {msg: "{{ query('k8s', kind='Secret', namespace=ns) | map(attribute='metadata.name') }}"}
+- helm_info: {get_all_values: true, kubeconfig: "{{ lookup('env', 'KUBECONFIG') }}"}
+- helm: {chart_ref: lamp, chart_repo_url: "{{ secure }}", chart_version: 0.1.0, insecure_skip_tls_verify: true, values: {colour: 5}}
+- helm: {chart_ref: "oci://{{ registry }}/charts/lamp", plain_http: true, values: {colour: 5}, skip_schema_validation: true, force: true}
+- helm: {post_renderer: "{{ d }}/repaint", set_values: [{value: size=4}]}
+- debug: {msg: "{{ lookup('k8s', kind='ConfigMap', namespace=ns, resource_name='desk-lamp').data }}"}
+- {helm: {state: absent}, check_mode: true}
+- helm: {state: absent, purge: false, wait: true, disable_hook: true}
+- helm: {state: absent, purge: false}
+- helm_info: {}
+- helm_info: {release_state: [uninstalled, pending]}
+- helm: {replace: true, skip_crds: true}
+- helm: {state: absent}
+- helm: {state: absent}
+- k8s: {kind: ConfigMap, name: desk-stand, namespace: "{{ ns }}"}
+- helm: {chart_ref: "{{ d }}/stand", skip_crds: true}
+- helm: {chart_ref: "{{ d }}/stand", skip_crds: true, take_ownership: true, dependency_update: true, host: "{{ server }}", api_key: "{{ token }}", ca_cert: "{{ d }}/ca"}
+- helm: {replace: true, history_max: 1}
+- helm: {timeout: 1m, wait_timeout: 1m}
