@@ -1,3 +1,4 @@
+import { parseValue } from '../../modules/values/json-parse.ts';
 import type { Place, Source } from '../../modules/values/place.ts';
 import { Float, isDict, type Value } from '../../modules/values/value.ts';
 
@@ -11,7 +12,7 @@ export function jsonFloats(source: Source, otherwise: ReadText): ReadText {
 
 /** Whether a text is JSON in which Ansible's own encoder has marked a value. */
 export function isMarkedJson(text: string): boolean {
-  return /"__ansible_(unsafe|vault)"/.test(text) && isJson(text);
+  return /"__ansible_(unsafe|vault)"/.test(text) && isJson(text, parseValue);
 }
 
 /** Reads each text of parsed JSON. `{"__ansible_unsafe": TEXT}` is the plain text, and `__ansible_vault` a `!vault`. */
@@ -25,10 +26,11 @@ export function readMarks(value: Value, read: Record<'text' | 'vault', (text: st
   return new Map(Array.from(value, ([key, item]) => [key, readMarks(item, read)]));
 }
 
-function isJson(text: string): boolean {
+/** Python's JSON, unlike JavaScript's, has NaN and Infinity. */
+function isJson(text: string, parse: (text: string) => unknown = JSON.parse): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
   try {
-    JSON.parse(text);
+    parse(text);
     return true;
   } catch {
     return false;

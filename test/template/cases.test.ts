@@ -13,20 +13,26 @@ process.env.TZ = 'UTC';
 chai.config.truncateThreshold = 0;
 
 // Each case holds what ansible-core 2.20, or 2.18, gave: for a `set_fact` value, a `when`, or a template file's body.
-describe.each(['templating', 'templating-2.18', 'jinja', 'filters', 'lookups', 'json-query', 'addresses'])(
-  '%s',
-  (name) => {
-    const settings = { ansibleVersion: name.endsWith('2.18') ? '2.18' : '2.20' };
-    const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
+describe.each([
+  'templating',
+  'templating-2.18',
+  'typing-2.18',
+  'jinja',
+  'filters',
+  'lookups',
+  'json-query',
+  'addresses',
+])('%s', (name) => {
+  const settings = { ansibleVersion: name.endsWith('2.18') ? '2.18' : '2.20' };
+  const cases = JSON.parse(readFileSync(join(ROOT, `test/cases/${name}.json`), 'utf8'));
 
-    test.for(cases)('$id', async (given) => {
-      const outcome = await evaluate(given, settings).then(describeValue, (error) => error);
-      const source = given.template ?? given.when ?? given.body;
-      if (given.expect === 'fails') expect(outcome, source).toBeInstanceOf(InputError);
-      else expect(outcome, source).toEqual(given.expect);
-    });
-  },
-);
+  test.for(cases)('$id', async (given) => {
+    const outcome = await evaluate(given, settings).then(describeValue, (error) => error);
+    const source = given.template ?? given.when ?? given.body;
+    if (given.expect === 'fails') expect(outcome, source).toBeInstanceOf(InputError);
+    else expect(outcome, source).toEqual(given.expect);
+  });
+});
 
 async function evaluate({ topic, template, when, body, vars, files, env }, settings) {
   const folder =

@@ -90,7 +90,7 @@ test('JSON variables may mark a text as unsafe, or as a vault', async () => {
 - debug: {msg: "{{ alerts[0].text }}, {{ title }}"}
 - {debug: {msg: ran}, when: "{{ check }}"}`;
   const expected = ['{{ $labels.pod }} is down, opened!', expect.stringContaining('untrusted')];
-  const text = JSON.stringify(variables);
+  const text = JSON.stringify(variables).replace('{', '{"ratio": NaN, ');
   expect(await messages({ 'main.yml': main, extravars: text }, { extraVars: ['@extravars'] })).toEqual(expected);
   expect(await messages({ 'main.yml': main }, { extraVars: [text] })).toEqual(expected);
 });

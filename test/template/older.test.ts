@@ -32,6 +32,11 @@ test("to_json's text stays text through a fact, and other text is read as data",
   expect(await messages(main, OLDER)).toEqual([['{"a": 1}', { a: 1 }, false, '2']]);
 });
 
+test('a copy stands apart, but shares its members', async () => {
+  const text = "{% set a = {'l': []} %}{% set b = a.copy() %}{{ b.l.append(1) }}{{ b.update(k=2) }}{{ a }}";
+  expect(toJson(await templarWith('', { settings: OLDER }).render(authored(text)))).toEqual({ l: [1] });
+});
+
 test('jinja2_native keeps numbers, and reads any literal', async () => {
   const main = `- debug: {msg: ["{{ 1 + 1 }}", "{{ 1 }}0", "{{ 2 | string }}", "{{ 'None' }}", "{{ 'true' }}", "0{{ 7 }}"]}`;
   expect(await messages(main, { ...OLDER, jinja2Native: true })).toEqual([[2, 10, '2', null, 'true', '07']]);
@@ -43,10 +48,11 @@ test('data never becomes a template or an expression', async () => {
 - debug: {msg: "{{ list }}"}
 - {debug: {msg: ran}, when: "{{ test }}", ignore_errors: true}
 - {debug: {msg: ran}, when: "false or {{ test }}", ignore_errors: true}
-- {debug: {msg: quoted}, when: "'{{ test }}' is search('or')"}`;
+- {debug: {msg: quoted}, when: "'{{ test }}' is search('or')"}
+- {debug: {msg: counted}, when: "{{ test | length }} == 11 and ansible_run_tags == ['all']"}`;
   const untrusted = expect.stringContaining('untrusted');
   const files = { list: '["{{ 6 * 7 }}"]', test: "'' or 6 * 7" };
-  expect(await messages(main, OLDER, files)).toEqual([['{{ 6 * 7 }}'], untrusted, untrusted, 'quoted']);
+  expect(await messages(main, OLDER, files)).toEqual([['{{ 6 * 7 }}'], untrusted, untrusted, 'quoted', 'counted']);
 });
 
 test.for([

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { decodeFile } from '../../../modules/sdk/files/text.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { Turns } from '../../../modules/values/turns.ts';
-import { isTruthy, type Value } from '../../../modules/values/value.ts';
+import { isTruthy, Tuple, type Value } from '../../../modules/values/value.ts';
 import type { TemplateText } from '../authored.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
@@ -57,6 +57,7 @@ export class Evaluation implements PluginContext {
     this.surroundings = templar.surroundings;
     this.includePath = parent?.includePath ?? [this.surroundings.baseDirectory];
     this.older = this.surroundings.settings.ansibleVersion === '2.18' ? new OlderTyping(this.surroundings) : undefined;
+    this.values.sharesAll = this.older !== undefined;
     this.turns = parent?.turns ?? new Turns(this.surroundings.signal, this.surroundings.timeout);
   }
 
@@ -89,7 +90,7 @@ export class Evaluation implements PluginContext {
     if (value === undefined) {
       value = seesVariables ? this.surroundings.variables.get(name) : undefined;
       if (value === undefined) return GLOBALS.get(name)?.(this.surroundings);
-      if (isContainer(value)) value = this.remember(name, value);
+      if (isContainer(value)) value = this.remember(name, this.older && value instanceof Tuple ? [...value] : value);
     }
     return this.values.resolve(value);
   }

@@ -21,6 +21,8 @@ export class LazyValues implements Changes {
   changedShared = false;
   /** The `!vault` value that was read last. */
   lastVault: VaultText | undefined;
+  /** As in Python and Ansible 2.18, what is passed on is the very same list or dict. */
+  sharesAll = false;
   private literals: Set<Container> | undefined;
   /** The `DeferredDict` behind each opened one. It may answer to keys that it does not list, as `hostvars` does. */
   private origins: Map<Value, DeferredDict> | undefined;
@@ -128,11 +130,16 @@ export class LazyValues implements Changes {
 
   /** What a call or filter receives. Ansible gives it a copy of a literal, so later changes to either stay apart. */
   passed(value: Value): Value {
-    return this.duplicate(value, (container) => this.literals?.has(container) ?? false);
+    return this.sharesAll ? value : this.duplicate(value, (container) => this.literals?.has(container) ?? false);
+  }
+
+  /** The method `copy`, which in Ansible 2.20 copies at every depth. */
+  copy(container: Container): Value {
+    return this.sharesAll ? this.own(shallowCopy(container)) : this.duplicate(container, () => true);
   }
 
   /** A copy, at every depth, of the lists and dicts that `isCopied` picks. */
-  duplicate(given: Value, isCopied: (container: Container) => boolean, made = new Map<Value, Value>()): Value {
+  private duplicate(given: Value, isCopied: (container: Container) => boolean, made = new Map<Value, Value>()): Value {
     const value = this.current(given);
     if (!isContainer(value) || value instanceof Tuple || value instanceof Range || !isCopied(value)) return value;
     const known = made.get(value);

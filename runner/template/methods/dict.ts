@@ -12,7 +12,7 @@ import { changing, type Methods, method } from './method.ts';
 export const DICT_METHODS: Methods<Dict> = {
   clear: changing({}, (self) => self.clear()),
   // Ansible's copy shares no member with its original.
-  copy: method({}, (self, _, values) => values.duplicate(self, () => true)),
+  copy: method({}, (self, _, values) => values.copy(self)),
   fromkeys: method({ iterable: REQUIRED, value: null }, (_, { iterable, value }, values) =>
     after(values.items(iterable), (keys) => {
       const dict: Dict = new Map();

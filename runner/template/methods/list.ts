@@ -22,7 +22,7 @@ export const LIST_METHODS: Methods<Value[]> = {
   ...TUPLE_METHODS,
   append: changing({ object: REQUIRED }, (self, { object }) => self.push(object)),
   clear: changing({}, (self) => self.splice(0)),
-  copy: method({}, (self, _, values) => values.duplicate(self, () => true)),
+  copy: method({}, (self, _, values) => values.copy(self)),
   extend: changing({ iterable: REQUIRED }, (self, { iterable }, values) => {
     const items = [...iterate(values.open(iterable))];
     checkItemCount(self.length + items.length);

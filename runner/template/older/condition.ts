@@ -9,7 +9,8 @@ import { type Trust, trustOf } from '../trust.ts';
 import { VaultText } from '../vault-text.ts';
 
 /** What means the same whoever wrote it. */
-const INERT = /^\s*(?:-?\d+(?:\.\d+)?|[Tt]rue|[Ff]alse)?\s*$/;
+const INERT_PART = /-?\d+(?:\.\d+)?|[Tt]rue|[Ff]alse/g;
+const INERT = new RegExp(`^\\s*(?:${INERT_PART.source})?\\s*$`);
 
 /** A conditional with templates in it, as Ansible 2.18 takes it: rendered first, and then read as an expression. */
 export async function decideOlder(
@@ -27,12 +28,17 @@ export async function decideOlder(
   };
   const rendered = await templar.amid({ variables: { get, names: () => variables.names() } }).render(condition);
   if (typeof rendered !== 'string' || rendered === '') return isTruthy(rendered ?? null);
-  if (!readsData || INERT.test(rendered) || trust.has(rendered))
+  if (!readsData || INERT.test(rendered) || addsNoText(condition.text, rendered) || trust.has(rendered))
     return isTruthy(await templar.evaluate(rendered, place));
   // Between quotes, data is safe: such a template is rendered to a string, which is never read as an expression.
   if (!isWholeTemplate(condition.text) && !/\{[{%]/.test(condition.text.replace(/'[^']*'|"[^"]*"/g, '')))
     return templar.condition(condition.text, place);
   throw untrusted(place);
+}
+
+/** Whether each `{{ }}` gave a number or a boolean, so that every other word is the author's. */
+function addsNoText(written: string, rendered: string): boolean {
+  return written.replace(/\{\{.*?\}\}/gs, '0').replace(INERT_PART, '0') === rendered.replace(INERT_PART, '0');
 }
 
 /** Whether a variable holds text that the author did not write. Its templates are judged by what they read. */
