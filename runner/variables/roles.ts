@@ -24,5 +24,5 @@ export function exportedVars(role: RoleUse): Dict[] {
 
 /** What a role's own tasks see. */
 export function roleVars(role: RoleUse, parents: readonly RoleUse[]): Dict[] {
-  return [...parents.flatMap((parent) => [...parent.vars, parent.entryVars]), ...exportedVars(role), role.entryVars];
+  return [...parents.flatMap((parent) => [parent.entryVars, ...parent.vars]), ...exportedVars(role), role.entryVars];
 }

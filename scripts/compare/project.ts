@@ -14,7 +14,7 @@ export interface Behaviour {
   readonly recap: Record<string, string>;
 }
 
-/** Reads the output of either program. A mark is a message such as `<<host m3 values>>`. */
+/** Reads output in Ansible's form. A mark is a message such as `<<host m3 values>>`. */
 export function behaviourOf(output: string, exit: number): Behaviour {
   const marks: Behaviour['marks'] = { a: [], b: [], c: [] };
   for (const [, host = '', mark = ''] of output.matchAll(/"msg": "<<([abc]) (.*?)>>"/g)) marks[host]?.push(mark);

@@ -4,14 +4,27 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { playbookPython } from '../../runner/actions/python/installed.ts';
+import { parseLine } from '../../runner/cli/dispatch.ts';
+import { RUN_FLAGS, runOptionsOf } from '../../runner/cli/run-flags.ts';
+import type { RunEvent } from '../../runner/execute/events.ts';
+import { runPlaybook } from '../../runner/execute/run.ts';
+import { COUNTS } from '../../runner/execute/stats.ts';
+import { readSettings } from '../../runner/settings/settings.ts';
 import { writeOutput } from '../build/output.ts';
 import { type Behaviour, behaviourOf, type Project } from './project.ts';
 
+/** Runs in this process, which is many times faster than starting one. */
 export async function underPlayshift(project: Project): Promise<Behaviour> {
   return inFolder(project, async (cwd) => {
-    const command = [resolve('dist/playshift.cjs'), 'run', ...project.arguments];
-    const { stdout, exitCode = -1 } = await execa(process.execPath, command, { cwd, reject: false, stdin: 'ignore' });
-    return behaviourOf(stdout, exitCode);
+    const options = runOptionsOf(parseLine(project.arguments, RUN_FLAGS, 'arguments'), readSettings({ cwd, env: {} }));
+    const lines: string[] = [];
+    const onEvent = (event: RunEvent): void => {
+      if (event.type === 'result' || event.type === 'item') lines.push(`"msg": "${event.result.get('msg')}"`);
+    };
+    const { exitCode, stats } = await runPlaybook({ ...options, cwd, onEvent });
+    for (const [host, counts] of stats)
+      lines.push(`${host} : ${COUNTS.map((name) => `${name}=${counts[name]}`).join(' ')}`);
+    return behaviourOf(lines.join('\n'), exitCode);
   });
 }
 

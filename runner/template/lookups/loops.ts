@@ -15,7 +15,7 @@ export const loopLookups: Lookups = {
   list: (terms) => terms,
   items: (terms) => spread(terms),
   indexed_items: (terms) => spread(terms).map((item, index) => tuple([index, item])),
-  dict: (terms) => terms.flatMap((term) => dictEntries(dictFrom(term, 'it expects a dictionary'))),
+  dict: (terms) => terms.flatMap((term) => dictEntries(dictFrom(term, 'with_dict expects a dictionary'))),
   nested: (terms) => {
     if (terms.length === 0) throw new InputError('it needs at least one list');
     const [first = [], ...others] = terms.map(iterate);
