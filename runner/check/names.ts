@@ -13,15 +13,15 @@ const GIVEN =
   /^(?:_|(?:ansible|inventory|template|role|play|playbook|discovered|getent|facter|ohai|awx|tower|molecule|zuul)_|(?:item|loop|groups|group_names|hostvars|environment|openshift|packages|services|zuul|self|super|caller|varargs|kwargs)$)/;
 /** A name that is given a default, or tested for, is an optional input. */
 const OPTIONAL =
-  /(\w+)(?:\.\w+|\[[^\]\n]*\])*\s*\)?\s*(?:\|\s*(?:ansible\.builtin\.)?(?:default|d|mandatory)\b|is\s+(?:not\s+)?(?:un)?defined\b)/g;
+  /\b(\w+)(?:\.\w+|\[[^\]\n]{0,200}\]){0,20}\s*(?:\)\s*)?(?:\|\s*(?:ansible\.builtin\.)?(?:default|d|mandatory)\b|is\s+(?:not\s+)?(?:un)?defined\b)/g;
 const BOUND_IN_TEMPLATE = /\{%[-+]?\s*(?:set|for|with)\s+([\w\s,()]+?)(?:=|\bin\b|-?%\})/g;
 const TOP_KEY = /^["']?(\w+)["']?\s*:/gm;
-const ANY_KEY = /(?:register|loop_var|index_var|name):[ \t]*["']?(\w+)|(\w+)["']?\s*[:=]/g;
+const ANY_KEY = /(?:register|loop_var|index_var|name):[ \t]*["']?(\w+)|\b(\w+)["']?\s*[:=]/g;
 
 /** The variables that a project defines and uses. */
 export class Names {
   /** With each value that is written for it. Nothing stands for one that is only known later. */
-  private readonly defined = new Map<string, (Value | undefined)[]>();
+  private readonly defined = new Map<string, Set<Value | undefined>>();
   private readonly firstUses = new Map<string, Place | undefined>();
 
   use(name: string, place: Place | undefined): void {
@@ -29,9 +29,8 @@ export class Names {
   }
 
   define(name: Value | undefined, value?: Value): void {
-    const values = this.defined.get(str(name ?? '')) ?? [];
-    if (!values.includes(value)) values.push(value);
-    this.defined.set(str(name ?? ''), values);
+    const key = str(name ?? '');
+    this.defined.set(key, (this.defined.get(key) ?? new Set<Value | undefined>()).add(value));
   }
 
   defineAll(variables: Value | undefined): void {
@@ -50,7 +49,7 @@ export class Names {
   }
 
   valuesOf(name: string): readonly (Value | undefined)[] {
-    return this.defined.get(name) ?? [];
+    return [...(this.defined.get(name) ?? [])];
   }
 
   /** Warns once of each name that nothing defines. `understood` has the files whose definitions are already known. */

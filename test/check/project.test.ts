@@ -27,6 +27,11 @@ test.each([
   expect(await findings({ ...files, 'main.yml': `${before}\n- debug: {msg: "{{ it }}"}` })).toEqual([]);
 });
 
+test('a file with a very long word, or much blank space, is searched for definitions like any other', async () => {
+  const blob = `blob: ${'0f'.repeat(500_000)}\ngap: a${' '.repeat(1_000_000)}b\nit: 1`;
+  expect(await findings({ 'files/blob.yml': blob, 'main.yml': '- debug: {msg: "{{ it }}"}' })).toEqual([]);
+});
+
 const conditional = (condition) => ({
   'main.yml': `- {command: ls, register: out}\n- debug:\n  vars: {text: abc, flag: true, later: "{{ flag }}"}\n  when: ${condition}`,
 });

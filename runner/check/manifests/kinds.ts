@@ -23,6 +23,7 @@ export class Kinds {
   readonly builtIn: KubernetesTypes = JSON.parse(readFileSync(join(DIST, '../schemas/kubernetes/types.json'), 'utf8'));
   private readonly custom = new Map<string, FieldSchema[]>();
   private readonly unread: Set<string>;
+  private readonly sought = new Set<string>();
 
   constructor(private readonly project: ProjectFiles) {
     const files = project.matching(/\.(?:ya?ml|json|j2)$/);
@@ -31,16 +32,18 @@ export class Kinds {
 
   /** Several, where the project holds more than one edition of a CRD. */
   schemasOf(apiVersion: string, kind: string): FieldSchema[] {
-    const own = this.builtIn.kinds[`${apiVersion} ${kind}`];
+    const key = `${apiVersion} ${kind}`;
+    const own = this.builtIn.kinds[key];
     if (own) return [{ $ref: own }];
     // CRDs are large, so only those that may matter are parsed.
-    for (const name of this.unread) {
+    for (const name of this.sought.has(key) ? [] : this.unread) {
       const text = this.project.text(name);
       if (!text.includes(kind) || !text.includes(apiVersion.split('/')[0] ?? '')) continue;
       this.unread.delete(name);
       for (const document of literalDocumentsOf({ name, text })) this.learn(document);
     }
-    return this.custom.get(`${apiVersion} ${kind}`) ?? [];
+    this.sought.add(key);
+    return this.custom.get(key) ?? [];
   }
 
   /** The kinds that Kubernetes has in one of its own API versions. */
