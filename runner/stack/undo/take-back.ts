@@ -1,11 +1,11 @@
 import type { Api } from '../../../modules/kubernetes/client/cluster.ts';
-import { isKubeObject, type KubeObject, textAt } from '../../../modules/kubernetes/model/object.ts';
+import { isKubeObject, type KubeObject, objectsAt, textAt } from '../../../modules/kubernetes/model/object.ts';
 import { deleteExisting } from '../../../modules/kubernetes/objects/delete.ts';
 import { patchTo, updateObject } from '../../../modules/kubernetes/objects/update.ts';
 import { messageOf } from '../../../modules/values/errors.ts';
 import { editsSince } from '../edits.ts';
 import { describePath, reverted } from '../fields.ts';
-import { guardedKind, keptBy } from '../prune/guards.ts';
+import { guardedKind, keptBy, takenOver } from '../prune/guards.ts';
 import { firstHeld } from '../prune/holdings.ts';
 import { claimsOfOthers } from '../prune/others.ts';
 import { WITH_DEPENDENTS } from '../prune/prune.ts';
@@ -100,6 +100,9 @@ async function lossWith(effect: Effect, api: Api, live: KubeObject, reversal: Re
   if (kind && /^(?:Bound|Released)$/.test(textAt(live, 'status.phase') ?? '') && !reversal.kinds.has(kind)) {
     return `it may hold data, and goes only with --prune-kind ${kind}`;
   }
+  const isOwnerGone = objectsAt(live, 'metadata.ownerReferences').some(({ uid }) => reversal.removed.has(String(uid)));
+  const takeover = !isOwnerGone && takenOver(effect.created, live);
+  if (takeover) return takeover;
   const edits = effect.created && !kind ? editsSince(effect.created, live, api.type) : [];
   const [edit] = edits.filter(({ path }) => path[0] !== 'metadata' && path[0] !== 'status');
   return edit && `someone has changed ${describePath(edit.path)} since`;
