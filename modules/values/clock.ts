@@ -89,3 +89,8 @@ export function checkedTime(fields: DateTimeFields): DateTime {
 export function secondsSince(start: number): number {
   return Math.floor((Date.now() - start) / 1000);
 }
+
+/** UTC in whole seconds, as Kubernetes writes a time. */
+export function rfc3339(time = new Date()): string {
+  return time.toISOString().replace(/\.\d+Z$/, 'Z');
+}

@@ -20,3 +20,12 @@ export function describeError(error: unknown): string {
   const place = error instanceof InputError ? error.place : undefined;
   return place ? `${describePlace(place)}: ${messageOf(error)}` : messageOf(error);
 }
+
+/** The answer, or nothing if asking throws. */
+export function attempt<Result>(ask: () => Result): Result | undefined {
+  try {
+    return ask();
+  } catch {
+    return undefined;
+  }
+}

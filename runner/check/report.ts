@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { lineAndColumn, type Place } from '../../modules/values/place.ts';
+import { counted } from '../../modules/values/text.ts';
 import type { Findings, Route } from './findings.ts';
 
 /** The shape of `check --json`. */
@@ -44,7 +45,6 @@ export function reportOf(found: Findings, cwd: string): CheckReport {
 }
 
 export function reportText({ findings, errors, warnings, tasks, plugins }: CheckReport): string {
-  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
   const named = (counts: Readonly<Record<string, number>>): string => {
     const list = Object.entries(counts).map(([name, number]) => (number > 1 ? `${name} ×${number}` : name));
     return list.length > 0 ? `: ${list.join(', ')}` : '';
@@ -55,7 +55,7 @@ export function reportText({ findings, errors, warnings, tasks, plugins }: Check
         `${file ? `${file}:${line}:${column}: ` : ''}${severity}: ${message}`,
     ),
     ...(findings.length > 0 ? [''] : []),
-    `${count(errors, 'error')}, ${count(warnings, 'warning')}. Of ${count(tasks.total, 'task')}:`,
+    `${counted(errors, 'error')}, ${counted(warnings, 'warning')}. Of ${counted(tasks.total, 'task')}:`,
     `  ${tasks.native} run natively`,
     `  ${tasks.python} run through Python${named(plugins.python)}`,
     ...(tasks.wrap > 0 ? [`  ${tasks.wrap} act on other hosts, and need playshift wrap`] : []),

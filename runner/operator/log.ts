@@ -1,9 +1,11 @@
+import { rfc3339 } from '../../modules/values/clock.ts';
+
 export type LogFields = Readonly<Record<string, unknown>>;
 
 export const LEVELS = ['debug', 'info', 'error', 'panic'] as const;
 
 export const TIME_ENCODINGS = {
-  rfc3339: (now: Date) => now.toISOString().replace(/\.\d+Z$/, 'Z'),
+  rfc3339,
   rfc3339nano: (now: Date) => now.toISOString(),
   iso8601: (now: Date) => now.toISOString(),
   epoch: (now: Date) => now.getTime() / 1000,
@@ -28,10 +30,6 @@ export class Log {
 
   named(logger: string, fields: LogFields = {}): Log {
     return new Log(this.style, logger, { ...this.fields, ...fields });
-  }
-
-  debug(message: string, fields?: LogFields): void {
-    this.write('debug', message, fields);
   }
 
   info(message: string, fields?: LogFields): void {

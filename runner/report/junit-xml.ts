@@ -1,3 +1,7 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf } from '../../modules/values/errors.ts';
+
 export interface JunitCase {
   readonly name: string;
   readonly classname?: string | undefined;
@@ -19,6 +23,15 @@ export function junitXml(suites: readonly JunitSuite[]): string {
       `  <testsuite name="${escapeXml(name)}" ${totals(cases)}>\n${cases.map(caseXml).join('')}  </testsuite>\n`,
   );
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites ${totals(suites.flatMap(({ cases }) => cases))}>\n${body.join('')}</testsuites>\n`;
+}
+
+export function writeReport(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new Error(`the report ${file} cannot be written: ${messageOf(error).split(',')[0]}`);
+  }
 }
 
 function totals(cases: readonly JunitCase[]): string {

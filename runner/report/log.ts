@@ -1,9 +1,8 @@
 import { appendFileSync, closeSync, openSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { localTime } from '../../modules/values/clock.ts';
-import { messageOf } from '../../modules/values/errors.ts';
+import { attempt, messageOf } from '../../modules/values/errors.ts';
 import { strftime } from '../../modules/values/strftime.ts';
-import { attempt } from '../template/filters/paths.ts';
 import { type Colour, type Page, printable, ruled } from './screen.ts';
 
 /** The file that `log_path` names, in the format of Ansible's. A log that fails warns once, and the run goes on. */

@@ -1,13 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Session } from '../../modules/sdk/session.ts';
-import { messageOf } from '../../modules/values/errors.ts';
 import type { RunEvent } from '../execute/events.ts';
 import type { Settings, Surroundings } from '../settings/settings.ts';
 import { JsonCallback } from './callbacks/json.ts';
 import { JunitCallback } from './callbacks/junit.ts';
 import { jsonLine } from './json-lines.ts';
 import { JunitReport } from './junit.ts';
+import { writeReport } from './junit-xml.ts';
 import { Log } from './log.ts';
 import type { Screen } from './screen.ts';
 import { shownEvent } from './shown.ts';
@@ -101,13 +99,4 @@ function unusedCallbacks({ stdoutCallback, callbacks }: Settings): string[] {
 
 function warning(message: string): RunEvent {
   return { type: 'warning', message, place: undefined };
-}
-
-function writeReport(file: string, text: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  } catch (error) {
-    throw new Error(`the report ${file} cannot be written: ${messageOf(error).split(',')[0]}`);
-  }
 }

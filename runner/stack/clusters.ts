@@ -8,6 +8,7 @@ import { coerceArguments } from '../../modules/sdk/arguments.ts';
 import type { Environment, ModuleContext } from '../../modules/sdk/module.ts';
 import { Session } from '../../modules/sdk/session.ts';
 import { validateArguments } from '../../modules/sdk/validate.ts';
+import { attempt } from '../../modules/values/errors.ts';
 import { toDict } from '../../modules/values/json.ts';
 import type { Reference } from './reference.ts';
 
@@ -96,7 +97,7 @@ export class Clusters {
     return api?.type.group === group ? api : undefined;
   }
 
-  /** Tries the context that the task used, then any other with the same server. */
+  /** Tries the context that the task used, then any other with the same server. Broken ones are passed over. */
   private search(server: string, context: ModuleContext): Cluster {
     const { context: used, kubeconfig: file } = this.addresses[server] ?? {};
     for (const kubeconfig of new Set([file, undefined])) {
@@ -108,14 +109,5 @@ export class Clusters {
       }
     }
     throw new Error(`No context of the kubeconfig leads to ${server}. Add one to a file that KUBECONFIG names.`);
-  }
-}
-
-/** A kubeconfig may hold broken contexts beside the one that is sought. */
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }

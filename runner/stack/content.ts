@@ -1,10 +1,7 @@
 import { without } from '../../modules/kubernetes/model/compare.ts';
-import { withMetadata, writableContent } from '../../modules/kubernetes/model/content.ts';
+import { REVISION, withMetadata, writableContent } from '../../modules/kubernetes/model/content.ts';
 import type { KubeObject } from '../../modules/kubernetes/model/object.ts';
 import type { ResourceType } from '../../modules/kubernetes/model/resource-type.ts';
-
-/** A controller counts rollouts here, so the number never goes back. */
-const REVISION = 'deployment.kubernetes.io/revision';
 
 /** What a write can set, without what the server and its controllers keep for themselves. */
 export function contentOf(object: KubeObject, type: ResourceType): KubeObject {

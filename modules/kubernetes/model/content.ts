@@ -5,9 +5,14 @@ import type { ResourceType } from './resource-type.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
+/** The Deployment controller counts rollouts here. */
 export const REVISION = 'deployment.kubernetes.io/revision';
 /** Metadata that moves with every write. */
 export const BOOKKEEPING = ['resourceVersion', 'generation', 'managedFields'];
+/** Labels that tie a Job and its pods to the Job's UID. */
+export const JOB_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
+/** The annotations that controllers put on a claim as they bind it. */
+export const BINDING_NOTE = /^(?:pv|volume|volume\.beta)\.kubernetes\.io\/(?!storage-class$)/;
 
 /** What a write to the object itself can set: no server-made metadata, and no status where that is a subresource. */
 export function writableContent(object: KubeObject, type: ResourceType): KubeObject {

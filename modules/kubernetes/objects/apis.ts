@@ -25,6 +25,24 @@ export async function describeApis(cluster: Cluster): Promise<JsonObject> {
   return Object.fromEntries(await Promise.all(entries));
 }
 
+/** Every kind once, in its preferred version. `unavailable` hears of each API that is left out, and may throw. */
+export async function servedTypes(
+  { discovery, request }: Cluster,
+  unavailable: (apiVersion: string) => void,
+): Promise<ResourceType[]> {
+  const groups = (await discovery.versions(request)).map(async ({ apiVersion, types, stale }) => {
+    const found = stale ? undefined : (types ?? (await discovery.load(request, apiVersion, false).catch(() => {})));
+    if (!found) unavailable(apiVersion);
+    return found ?? [];
+  });
+  const preferred = new Map<string, ResourceType>();
+  for (const type of (await Promise.all([discovery.load(request, 'v1'), ...groups])).flat()) {
+    const name = `${type.plural}.${type.group}`;
+    if (!preferred.has(name)) preferred.set(name, type);
+  }
+  return [...preferred.values()];
+}
+
 async function typesOf(
   { discovery, request, context }: Cluster,
   { apiVersion, types, stale }: ApiVersion,

@@ -1,10 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../../../modules/values/errors.ts';
 import { describePlace } from '../../../modules/values/place.ts';
 import { loadFixtures } from '../../fixture/load.ts';
 import { runSuite, type Verdict } from '../../fixture/suite.ts';
-import { junitXml } from '../../report/junit-xml.ts';
+import { junitXml, writeReport } from '../../report/junit-xml.ts';
 import type { Command } from '../command.ts';
 import { interruptibly } from '../interruption.ts';
 import { SANDBOX_FLAGS, sandboxOptionsOf } from '../sandbox-flags.ts';
@@ -33,7 +32,7 @@ const command: Command = {
       const failed = verdicts.filter(({ misses }) => misses.length > 0).length;
       process.stdout.write(`\n${verdicts.length - failed} passed, ${failed} failed\n`);
       const report = text('junit');
-      if (report) writeReport(report, verdicts);
+      if (report) writeReport(report, asJunit(verdicts));
       return failed > 0 ? 1 : 0;
     }),
 };
@@ -46,7 +45,7 @@ function print({ fixture, misses, recorded }: Verdict): void {
   process.stdout.write(`${heading}${recorded ? ' (recorded)' : ''}\n${details.join('')}`);
 }
 
-function writeReport(path: string, verdicts: readonly Verdict[]): void {
+function asJunit(verdicts: readonly Verdict[]): string {
   const suites = [...new Set(verdicts.map(({ fixture }) => fixture.file))].map((file) => ({
     name: file,
     cases: verdicts
@@ -58,6 +57,5 @@ function writeReport(path: string, verdicts: readonly Verdict[]): void {
         failure: misses.join('\n') || undefined,
       })),
   }));
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, junitXml(suites));
+  return junitXml(suites);
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from '../../../modules/kubernetes/client/cluster.ts';
 import { without } from '../../../modules/kubernetes/model/compare.ts';
+import { BOOKKEEPING, REVISION } from '../../../modules/kubernetes/model/content.ts';
 import type { KubeObject } from '../../../modules/kubernetes/model/object.ts';
 import type { ResourceType } from '../../../modules/kubernetes/model/resource-type.ts';
 import type { Log } from '../log.ts';
@@ -32,9 +33,6 @@ interface Watched {
 
 /** A list that takes longer is not waited for, and may cost one needless run. */
 const FIRST_LIST_MS = 1000;
-const BOOKKEEPING = ['resourceVersion', 'generation', 'managedFields', 'annotations'];
-/** The Deployment controller's answer to a write. */
-const REVISION = 'deployment.kubernetes.io/revision';
 
 /** Watches the kinds that runs own objects of, with one watch for all controllers. */
 export class Dependents {
@@ -133,7 +131,7 @@ function summarize(object: KubeObject, watches: readonly Watch[]): DependentSumm
   const { metadata } = object;
   const content = [
     without(object, ['apiVersion', 'kind', 'metadata', 'status']),
-    without(metadata, BOOKKEEPING),
+    without(metadata, [...BOOKKEEPING, 'annotations']),
     without(metadata.annotations ?? {}, [REVISION]),
   ];
   const { namespace = '' } = metadata;

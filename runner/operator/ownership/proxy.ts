@@ -12,8 +12,7 @@ import { passOnUpgrade, relay } from './relay.ts';
 /** One run's way through the proxy. */
 export interface Pass {
   readonly kubeconfig: string;
-  readonly password: string;
-  /** Refuses the password from now on, and cuts off what is still using it. */
+  /** Refuses its password from now on, and cuts off what is still using it. */
   revoke(): void;
 }
 
@@ -67,7 +66,7 @@ export class OwnerProxy {
       this.admitted.delete(entry);
       for (const request of requests) request.abort();
     };
-    return { kubeconfig, password, revoke };
+    return { kubeconfig, revoke };
   }
 
   private async serve(

@@ -1,3 +1,4 @@
+import { rfc3339 } from '../../../modules/values/clock.ts';
 import type { JsonObject } from '../../../modules/values/json.ts';
 
 /** How a run, or the attempt at one, ended. */
@@ -57,7 +58,7 @@ function withdrawn(stored: readonly JsonObject[], type: string): Condition[] {
 
 /** A condition that changes goes last, and its time moves only with its status. */
 function withConditions(stored: readonly JsonObject[], changes: readonly Condition[]): JsonObject[] {
-  const now = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+  const now = rfc3339();
   let conditions: JsonObject[] = stored.map((condition) => ({
     reason: '',
     message: '',

@@ -3,6 +3,7 @@ import { hasStatus } from '../../../modules/kubernetes/client/errors.ts';
 import { Resource } from '../../../modules/kubernetes/client/resource.ts';
 import { type KubeObject, objectAt, objectsAt, textAt } from '../../../modules/kubernetes/model/object.ts';
 import type { ResourceType } from '../../../modules/kubernetes/model/resource-type.ts';
+import { servedTypes } from '../../../modules/kubernetes/objects/apis.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { connectUntil } from '../connect.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -51,22 +52,12 @@ export async function seedsLike(
 }
 
 /** A kind that cannot be watched, such as ImageStreamTag or PodMetrics, is computed from others. */
-async function storedTypes({ discovery, request }: Cluster, tell: (text: string) => void): Promise<ResourceType[]> {
-  const types = [...(await discovery.load(request, 'v1'))];
-  for (const { apiVersion, types: listed, stale } of await discovery.versions(request)) {
-    const missed = (): [] => {
-      tell(`left out the kinds of ${apiVersion}, which is unavailable`);
-      return [];
-    };
-    types.push(...(stale ? missed() : (listed ?? (await discovery.load(request, apiVersion, false).catch(missed)))));
-  }
-  // The preferred version of a kind comes first.
-  const preferred = new Map(types.reverse().map((type) => [`${type.plural}.${type.group}`, type]));
-  return [...preferred]
-    .filter(([name, { namespaced }]) => namespaced && !LEFT_OUT.test(name))
-    .map(([, type]) => type)
-    .filter(({ verbs }) => verbs.includes('watch') && verbs.includes('create'))
-    .reverse();
+async function storedTypes(cluster: Cluster, tell: (text: string) => void): Promise<ResourceType[]> {
+  const types = await servedTypes(cluster, (api) => tell(`left out the kinds of ${api}, which is unavailable`));
+  return types.filter(
+    ({ plural, group, namespaced, verbs }) =>
+      namespaced && !LEFT_OUT.test(`${plural}.${group}`) && verbs.includes('watch') && verbs.includes('create'),
+  );
 }
 
 async function contents(

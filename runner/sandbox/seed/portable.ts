@@ -1,11 +1,9 @@
 import { without } from '../../../modules/kubernetes/model/compare.ts';
-import { BOOKKEEPING } from '../../../modules/kubernetes/model/content.ts';
+import { BINDING_NOTE, BOOKKEEPING, JOB_LABELS } from '../../../modules/kubernetes/model/content.ts';
 import { type KubeObject, objectAt, objectsAt } from '../../../modules/kubernetes/model/object.ts';
 import type { JsonObject } from '../../../modules/values/json.ts';
 
 const IDENTITY = [...BOOKKEEPING, 'uid', 'creationTimestamp', 'selfLink'];
-const JOB_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
-const BINDING_NOTE = /^(?:pv|volume|volume\.beta)\.kubernetes\.io\/(?!storage-class$)/;
 
 /** By kind, takes out of an exported object what its own cluster had allotted to it. */
 const RELEASES: Readonly<Record<string, (draft: KubeObject, spec: JsonObject) => void>> = {

@@ -6,6 +6,7 @@ import type { Session } from '../../../modules/sdk/session.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, type Value } from '../../../modules/values/value.ts';
 import type { ActionCall, Mode } from '../../execute/overseer.ts';
+import { isFolder } from '../../playbook/paths.ts';
 import { type Shadow, shadowOf } from '../../template/shadow.ts';
 
 type Run = (args: Dict, mode: Mode) => Promise<Dict>;
@@ -93,11 +94,11 @@ export class ShadowFiles {
     return run(new Map(args).set('path', folder), 'real');
   }
 
-  private async write(call: ActionCall, key: string, named: string, isFolder: boolean, run: Run): Promise<Dict> {
+  private async write(call: ActionCall, key: string, named: string, endsInSlash: boolean, run: Run): Promise<Dict> {
     const { action, args } = call;
     const { shadow } = this;
     const source = action.name === 'get_url' ? args.get('url') : args.get('src');
-    const into = key === 'dest' && action.name !== 'file' && source && (isFolder || isDirectory(shadow.toRead(named)));
+    const into = key === 'dest' && action.name !== 'file' && source && (endsInSlash || isFolder(shadow.toRead(named)));
     const path = into ? join(named, basename(str(source))) : named;
     const copy = shadow.toWrite(path);
     const state = str(args.get('state') ?? '');
@@ -108,8 +109,8 @@ export class ShadowFiles {
     const isSettled = expected?.get('changed') === false && expected.get('failed') !== true;
     if (expected && (isSettled || !staysInside || (state === 'absent' && action.name === 'file'))) return expected;
     // A missing folder fails the real task too.
-    if (isFolder || action.name === 'file' || existsSync(shadow.toRead(dirname(path)))) {
-      mkdirSync(into && isFolder ? shadow.toWrite(named) : dirname(copy), { recursive: true });
+    if (endsInSlash || action.name === 'file' || existsSync(shadow.toRead(dirname(path)))) {
+      mkdirSync(into && endsInSlash ? shadow.toWrite(named) : dirname(copy), { recursive: true });
     }
     if (!existsSync(copy) && statSync(path, { throwIfNoEntry: false })?.isFile())
       cpSync(path, copy, { dereference: true });
@@ -119,8 +120,4 @@ export class ShadowFiles {
     for (const name of ['dest', 'path']) if (result.get(name) === copy) result.set(name, path);
     return expected?.get('changed') === true ? result.set('changed', true) : result;
   }
-}
-
-function isDirectory(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }

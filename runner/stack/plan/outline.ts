@@ -2,6 +2,7 @@ import { isAbsolute, relative } from 'node:path';
 import { same } from '../../../modules/kubernetes/model/compare.ts';
 import { type Json, toValue } from '../../../modules/values/json.ts';
 import { lineAndColumn, type Place } from '../../../modules/values/place.ts';
+import { counted } from '../../../modules/values/text.ts';
 import { dictOf } from '../../../modules/values/value.ts';
 import { dumpYaml } from '../../../modules/values/yaml/dump.ts';
 import { diffLines } from '../../report/diff.ts';
@@ -60,7 +61,7 @@ export function outlineOf(plan: Plan, cwd: string, mask: (text: string) => strin
   const summary = [
     changes.length > 0 || plan.exitCode !== 0 ? `Plan: ${counts.join(', ')}` : 'Plan: no changes',
     plan.exitCode !== 0 && ', before the run fails',
-    unpredicted.length > 0 && `. ${unpredicted.length} ${unpredicted.length === 1 ? 'task' : 'tasks'} not predicted`,
+    unpredicted.length > 0 && `. ${counted(unpredicted.length, 'task')} not predicted`,
   ];
   return {
     clusters,

@@ -6,6 +6,7 @@ import { isRemoval } from '../../../modules/kubernetes/client/write.ts';
 import { withMetadata, writableContent } from '../../../modules/kubernetes/model/content.ts';
 import type { KubeObject } from '../../../modules/kubernetes/model/object.ts';
 import { differs } from '../../../modules/kubernetes/model/outcome.ts';
+import { rfc3339 } from '../../../modules/values/clock.ts';
 import { referTo } from '../reference.ts';
 import { type Future, startsEmpty } from './future.ts';
 
@@ -82,6 +83,6 @@ function stamped(answer: KubeObject, write: Write): KubeObject {
   return withMetadata(answer, {
     uid: uid ?? randomUUID(),
     resourceVersion: resourceVersion ?? FIRST_VERSION,
-    creationTimestamp: creationTimestamp ?? new Date().toISOString().replace(/\.\d+/, ''),
+    creationTimestamp: creationTimestamp ?? rfc3339(),
   });
 }

@@ -1,6 +1,7 @@
 import type { Cluster } from '../../../modules/kubernetes/client/cluster.ts';
 import { describeObject, type KubeObject, objectsAt, textAt } from '../../../modules/kubernetes/model/object.ts';
 import type { ResourceType } from '../../../modules/kubernetes/model/resource-type.ts';
+import { servedTypes } from '../../../modules/kubernetes/objects/apis.ts';
 import { typesDefinedBy } from '../plan/kinds.ts';
 import type { StackName } from '../record/format.ts';
 import { stackKeptIn } from '../record/shelf.ts';
@@ -35,21 +36,16 @@ export async function firstHeld(
   return undefined;
 }
 
-async function storedTypes({ discovery, request }: Cluster): Promise<ResourceType[]> {
-  const versions = await discovery.versions(request);
-  const stale = versions.find((version) => version.stale);
-  if (stale) throw new Error(`${stale.apiVersion} is unavailable`);
-  const lists = await Promise.all([
-    discovery.load(request, 'v1'),
-    ...versions.map(({ apiVersion, types }) => types ?? discovery.load(request, apiVersion)),
-  ]);
-  const types = lists
-    .flat()
-    .filter(
-      ({ kind, namespaced, verbs }) =>
-        namespaced && !DERIVED.includes(kind) && verbs.includes('list') && verbs.includes('delete'),
-    );
-  return [...new Map(types.toReversed().map((type) => [`${type.group} ${type.kind}`, type])).values()].reverse();
+async function storedTypes(cluster: Cluster): Promise<ResourceType[]> {
+  // The run may have added kinds since they were last listed.
+  cluster.forgetKinds();
+  const types = await servedTypes(cluster, (apiVersion) => {
+    throw new Error(`${apiVersion} is unavailable`);
+  });
+  return types.filter(
+    ({ kind, namespaced, verbs }) =>
+      namespaced && !DERIVED.includes(kind) && verbs.includes('list') && verbs.includes('delete'),
+  );
 }
 
 function isIncidental(object: KubeObject, holder: KubeObject): boolean {

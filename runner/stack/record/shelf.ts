@@ -11,7 +11,7 @@ import { DamagedRecord, describeStack, FORMAT, type StackName, type Stored } fro
 export const SECRET_TYPE = 'playshift/stack';
 export const LABELS = { stack: 'playshift/stack', part: 'playshift/part', format: 'playshift/format' };
 /** A Secret holds 1 MiB. */
-export const PART_BYTES = 700_000;
+const PART_BYTES = 700_000;
 /** Far above any real record, and below what a string can hold. */
 export const MAX_BYTES = 500_000_000;
 const ONLY_METADATA = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';

@@ -1,6 +1,7 @@
 import type { Api } from '../../../modules/kubernetes/client/cluster.ts';
 import { hasStatus } from '../../../modules/kubernetes/client/errors.ts';
 import { without } from '../../../modules/kubernetes/model/compare.ts';
+import { BINDING_NOTE, JOB_LABELS } from '../../../modules/kubernetes/model/content.ts';
 import { type KubeObject, objectAt, objectsAt, textAt, valueAt } from '../../../modules/kubernetes/model/object.ts';
 import { awaitApi } from '../../../modules/kubernetes/objects/expected.ts';
 import { waitUntilGone } from '../../../modules/kubernetes/objects/wait.ts';
@@ -9,8 +10,6 @@ import { agrees } from '../fields.ts';
 import type { Effect } from '../record/format.ts';
 import { describe, isNamespace, referTo } from '../reference.ts';
 import type { Reversal } from './reversal.ts';
-
-const JOB_LABELS = ['controller-uid', 'batch.kubernetes.io/controller-uid'];
 
 /** Makes a deleted object again. */
 export async function recreate(effect: Effect, content: KubeObject, reversal: Reversal): Promise<void> {
@@ -77,9 +76,7 @@ function renewable(content: KubeObject): KubeObject {
     spec.claimRef &&= without(objectAt(spec, 'claimRef'), ['uid', 'resourceVersion']);
   if (object.kind !== 'PersistentVolumeClaim') return object;
   if (object.metadata.annotations?.['pv.kubernetes.io/bound-by-controller']) delete spec.volumeName;
-  return withoutAnnotations(object, (name) =>
-    /^(?:pv|volume|volume\.beta)\.kubernetes\.io\/(?!storage-class)/.test(name),
-  );
+  return withoutAnnotations(object, (name) => BINDING_NOTE.test(name));
 }
 
 function withoutAddresses(object: KubeObject): KubeObject {

@@ -4,6 +4,7 @@ import { type Check, deploymentReady, readiness } from '../../../modules/kuberne
 import { waitForObject } from '../../../modules/kubernetes/objects/wait.ts';
 import type { ModuleContext } from '../../../modules/sdk/module.ts';
 import { messageOf } from '../../../modules/values/errors.ts';
+import { counted } from '../../../modules/values/text.ts';
 import type { Clusters } from '../clusters.ts';
 import type { Effect } from '../record/format.ts';
 import { describe, keyOf } from '../reference.ts';
@@ -133,7 +134,7 @@ export class Reversal {
   /** `3 changes taken back, 1 left` */
   summary(): string {
     const { done, spared, failed, unready } = this.counts;
-    const taken = `${done} ${done === 1 ? 'change' : 'changes'} ${this.context.checkMode ? 'to take' : 'taken'} back`;
+    const taken = `${counted(done, 'change')} ${this.context.checkMode ? 'to take' : 'taken'} back`;
     return [taken, spared && `${spared} left`, failed && `${failed} failed`, unready && `${unready} not ready`]
       .filter(Boolean)
       .join(', ');

@@ -77,15 +77,6 @@ function commonPath(paths: string[]): string {
   return (absolute > 0 ? '/' : '') + shared.join('/');
 }
 
-/** The answer, or nothing if asking fails, as it does for a path that is missing or closed to us. */
-export function attempt<Result>(ask: () => Result): Result | undefined {
-  try {
-    return ask();
-  } catch {
-    return undefined;
-  }
-}
-
 function splitDrive(path: string): [drive: string, rest: string] {
   const drive = WINDOWS_DRIVE.exec(path)?.[0] ?? '';
   return [drive, path.slice(drive.length)];

@@ -1,11 +1,10 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
 import { readChunks } from '../../../modules/sdk/files/replace.ts';
 import { under } from '../../../modules/sdk/files/status.ts';
-import { InputError } from '../../../modules/values/errors.ts';
+import { attempt, InputError } from '../../../modules/values/errors.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { isVault } from '../../vault/cipher.ts';
 import { textOf } from '../filters/arguments.ts';
-import { attempt } from '../filters/paths.ts';
 import type { PluginContext, Test } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 

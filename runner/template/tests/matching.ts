@@ -1,7 +1,7 @@
+import { attempt } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import { choose, lazily, matching } from '../filters/arguments.ts';
-import { attempt } from '../filters/paths.ts';
 import { patternOf } from '../filters/patterns.ts';
 import { splitUrl } from '../filters/urls.ts';
 import { contains } from '../operators/sequence.ts';
