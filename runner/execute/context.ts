@@ -26,7 +26,6 @@ import { Stats } from './stats.ts';
 /** One run of one or more playbooks. */
 export interface Run extends Project {
   readonly options: RunOptions;
-  readonly cwd: string;
   readonly env: Environment;
   readonly signal: AbortSignal;
   readonly session: Session;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HIDDEN_WARNING } from '../../modules/sdk/no-log.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
@@ -29,7 +30,11 @@ async function runEach(assignment: Assignment): Promise<TaskOutcome> {
   const variables = await store.variablesFor(subject);
   const key = loopKeyOf(task);
   if (key === undefined) return runItem(assignment, variables, pending);
-  const templar = store.templar(subject, variables);
+  const plain = store.templar(subject, variables);
+  // A `no_log` that needs the item hides whatever comes before there is one.
+  const hides =
+    (await renderBoolean(task.scope.keywords.get('no_log'), plain).catch(() => true)) ?? batch.run.settings.noLog;
+  const templar = hides ? plain.amid({ warn: () => batch.run.warn(HIDDEN_WARNING) }) : plain;
   const started = process.uptime();
   try {
     let items: Value[];
@@ -55,7 +60,7 @@ async function runEach(assignment: Assignment): Promise<TaskOutcome> {
     batch.run.signal.throwIfAborted();
     const failure = failureOf(error, task);
     markException(failure.result);
-    return { ...failure, templar, noLog: task.scope.keywords.has('no_log'), seconds: 0 };
+    return { ...failure, templar, noLog: hides, seconds: 0 };
   }
 }
 

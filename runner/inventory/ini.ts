@@ -1,10 +1,11 @@
 import { InputError, messageOf } from '../../modules/values/errors.ts';
 import type { Place, Source } from '../../modules/values/place.ts';
 import { splitShell } from '../../modules/values/shell.ts';
-import type { Dict } from '../../modules/values/value.ts';
+import type { Dict, Value } from '../../modules/values/value.ts';
+import { readMarks } from '../playbook/json.ts';
+import { PYTHON_WORDS, readLiteral } from '../template/older/literal.ts';
 import type { Author } from '../template/trust.ts';
 import type { Inventory } from './inventory.ts';
-import { pythonLiteral } from './literal.ts';
 import { expandHostName } from './ranges.ts';
 
 /** Ansible's INI inventory: `[group]`, `[group:vars]` and `[group:children]`. */
@@ -62,5 +63,12 @@ function readHost(line: string, place: Place, author: Author, add: (name: string
 function readPair(text: string, place: Place, author: Author): Parameters<Dict['set']> {
   const split = text.indexOf('=');
   if (split < 1) throw new InputError('Expected key=value', place);
-  return [text.slice(0, split).trim(), pythonLiteral(text.slice(split + 1).trim(), place, author)];
+  return [text.slice(0, split).trim(), readValue(text.slice(split + 1).trim(), place, author)];
+}
+
+/** A Python literal if it is one, so `True` is a boolean and `true` is text. */
+function readValue(text: string, place: Place, author: Author): Value {
+  const literal = readLiteral(text, PYTHON_WORDS);
+  if (literal === undefined) return author(text, place);
+  return readMarks(literal, { text: (part) => author(part, place), vault: (sealed) => sealed });
 }

@@ -3,6 +3,7 @@ import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { type Dict, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 import { authored } from '../template/authored.ts';
+import { LOCAL_NAMES } from '../template/host-patterns.ts';
 import { mergeDicts } from './merge.ts';
 
 export interface Host {
@@ -19,8 +20,6 @@ export interface Group {
   readonly children: Set<Group>;
   readonly parents: Set<Group>;
 }
-
-const LOCAL_NAMES = new Set(['localhost', '127.0.0.1', '::1']);
 
 const implicitVars = (): Dict =>
   dictOf({ ansible_connection: 'local', ansible_python_interpreter: authored('{{ ansible_playbook_python }}') });

@@ -9,6 +9,8 @@ import type { PlayFrame, Scope, Step } from './model.ts';
 
 /** What loading any playbook needs. */
 export interface Project {
+  /** Where the run was started. */
+  readonly cwd: string;
   readonly settings: Settings;
   readonly files: PlaybookFiles;
   readonly collections: Collections;

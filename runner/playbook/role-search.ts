@@ -25,7 +25,7 @@ export function findRole(name: string, scope: Scope, place: Place | undefined, c
     ...(scope.role ? [dirname(scope.role.path)] : []),
     folder,
   ];
-  const path = [...roots.map((root) => resolve(root, name)), resolve(name)].find(isFolder);
+  const path = [...roots, context.cwd].map((root) => resolve(root, name)).find(isFolder);
   if (path === undefined || name === '') {
     const known = roots.filter(isFolder).flatMap((root) => readdirSync(root));
     throw new InputError(`the role '${name}' was not found in ${roots.join(':')}.${didYouMean(name, known)}`, place);

@@ -1,6 +1,9 @@
 import { matchesGlob } from '../../modules/sdk/files/glob.ts';
 import { compileRegex } from '../../modules/values/regex/index.ts';
 
+/** The names of this machine, which is a host even where no inventory lists it. */
+export const LOCAL_NAMES: ReadonlySet<string> = new Set(['localhost', '127.0.0.1', '::1']);
+
 type Groups = ReadonlyMap<string, readonly string[]>;
 
 /** The hosts that a pattern such as `web:db:&live:!n0*` selects. `otherwise` answers a term that matches nothing. */

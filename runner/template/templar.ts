@@ -130,6 +130,6 @@ function finalized(evaluation: Evaluation, loaded: Loaded): Pending<Value> {
 }
 
 function given(value: Value, place: Place | undefined): Value {
-  if (value === OMIT) throw new InputError('A template was resolved to an Omit scalar.', place);
+  if (value === OMIT) throw new InputError('The template gave `omit`, but a value is needed here.', place);
   return value;
 }

@@ -7,7 +7,7 @@ import { parseKeyValues } from '../template/key-value.ts';
 /** One `-e`: `@FILE`, a JSON or YAML dictionary, or `a=1 b=2`, whose values are text. */
 export function readExtraVars(text: string, cwd: string, files: PlaybookFiles): Dict {
   if (text.startsWith('@')) return files.loadVariables(resolve(cwd, text.slice(1)));
-  if (/^[/.]/.test(text)) throw new InputError(`Please prepend extra_vars filename '${text}' with '@'`);
+  if (/^[/.]/.test(text)) throw new InputError(`--extra-vars takes a file with '@' before its name: write '@${text}'`);
   if (/^[[{]/.test(text)) {
     const source = { name: '--extra-vars', text };
     secretSources.add(source);

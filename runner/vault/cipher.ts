@@ -3,8 +3,12 @@ import { InputError } from '../../modules/values/errors.ts';
 
 const HEADER = '$ANSIBLE_VAULT;';
 
+/** A byte-order mark or a line end may come before the header. */
 export function isVault(content: Buffer): boolean {
-  return content.subarray(0, HEADER.length + 3).includes(HEADER);
+  return content
+    .toString('utf8', 0, HEADER.length + 3)
+    .trimStart()
+    .startsWith(HEADER);
 }
 
 /** Opens Ansible's vault format 1.1 or 1.2. Gives nothing if the password is wrong. */

@@ -106,7 +106,7 @@ test("a creation's diff is printed, and only an update's is registered", async (
 
 test('only k8s takes a template', async () => {
   const { all } = await runRole([{ k8s_service: { template: 'a.j2' } }]);
-  expect(all).toContain("'template' is only a supported parameter for the 'k8s' module");
+  expect(all).toContain("k8s_service takes no 'template'");
 });
 
 test('the lookup finds what the filter names', async () => {

@@ -126,6 +126,7 @@ test.for([
   '{debug: {var: hunter2}}',
   '{find: {paths: hunter2}}',
   `{debug: {msg: "{{ lookup('file', 'hunter2', errors='warn') }}"}}`,
+  `{debug: {}, loop: "{{ query('file', 'hunter2', errors='warn') }}"}`,
 ])('no_log hides the warning of %s', async (task) => {
   const warnings = async (no_log) => {
     const seen = [];

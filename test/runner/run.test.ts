@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { runPlaybook } from '../../runner/execute/run.ts';
 import { encryptVault } from '../../runner/vault/cipher.ts';
 import { playshift, scratch } from '../support/playshift.ts';
 import { needPrograms, needRoot } from '../support/programs.ts';
@@ -216,6 +217,51 @@ test('files with CRLF, a byte-order mark, and spaces and accents in their paths 
   expect(clean.stdout).toContain('"1 420 1000.0",\n        "één"');
   const cwd = join(scratch(Object.fromEntries(saved)), 'Mes données');
   expect((await playshift(['run', 'main.yml', '-e', '@extra.json'], { cwd })).all).toBe(clean.all);
+});
+
+describe('a run in this process', () => {
+  const shown = async (files, options = {}) => {
+    const results = [];
+    const onEvent = (event) => event.type === 'result' && results.push(event.result);
+    await runPlaybook({ playbooks: ['main.yml'], cwd: scratch(files), env: {}, onEvent, ...options });
+    return results.at(-1)?.get('msg') ?? results.at(-1)?.get('censored');
+  };
+
+  test("finds a role by its path from the run's own folder", async () => {
+    const files = { 'plays/site.yml': '- import_role: {name: own/r}', 'own/r/tasks/main.yml': '- debug: {msg: found}' };
+    expect(await shown(files, { playbooks: ['plays/site.yml'] })).toBe('found');
+  });
+
+  test("hides a loop's own error under the no_log setting", async () => {
+    const files = { 'main.yml': '- {debug: {}, loop: "{{ hunter2 }}"}' };
+    expect(await shown(files)).toContain('hunter2');
+    expect(await shown(files, { settings: { noLog: true } })).toContain('has been hidden');
+  });
+
+  test.for([
+    ['True', true],
+    ['true', 'true'],
+    ['None', null],
+    ['0644', '0644'],
+    ['10.0.0.1', '10.0.0.1'],
+    ['0x10', 16],
+    ['80,443', [80, 443]],
+    ["('a', '{{ 1 + 1 }}') # two", ['a', 2]],
+    ['(1)', 1],
+    ['a,b', 'a,b'],
+    ['', ''],
+  ])('reads %j in an INI inventory as Python does', async ([written, value]) => {
+    const files = { hosts: `localhost\n[all:vars]\nx=${written}\n`, 'main.yml': '- debug: {msg: ["{{ x }}"]}' };
+    expect(await shown(files, { inventory: ['hosts'] })).toEqual([value]);
+  });
+
+  test.for([
+    ['a vault saved with a byte-order mark', `\ufeff${encryptVault(Buffer.from('plain'), 'word')}`, 'plain'],
+    ["a comment that holds a vault's header", '# $ANSIBLE_VAULT;', '# $ANSIBLE_VAULT;'],
+  ])('copies %s', async ([, saved, copied]) => {
+    const tasks = `- copy: {src: saved, dest: ./out}\n- debug: {msg: "{{ lookup('pipe', '/bin/cat out') }}"}`;
+    expect(await shown({ saved, word: 'word', 'main.yml': tasks }, { vaultIds: ['word'] })).toBe(copied);
+  });
 });
 
 describe('become', () => {

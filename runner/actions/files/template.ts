@@ -11,6 +11,7 @@ import { runModule } from '../../../modules/sdk/run.ts';
 import { toDict } from '../../../modules/values/json.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Dict } from '../../../modules/values/value.ts';
+import { DEFAULT_SYNTAX } from '../../template/syntax/options.ts';
 import type { ActionContext } from '../action.ts';
 import { callModule } from '../launch/call.ts';
 import { findSource } from './upload.ts';
@@ -23,10 +24,12 @@ export async function template(raw: Dict, context: ActionContext): Promise<Dict>
   const render = defineModule(spec, async (args) => {
     const path = findSource(context, 'templates', args.src);
     const newline_sequence = args.newline_sequence.replace('\\r', '\r').replace('\\n', '\n');
+    // Compiled templates are cached by their syntax, so it must not vary with `dest` or `mode`.
+    const syntax = Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(DEFAULT_SYNTAX, name)));
     const text = await context.templar.renderFile(path, {
       name: args.src,
       destination: args.dest,
-      syntax: { ...args, newline_sequence },
+      syntax: { ...syntax, newline_sequence },
     });
     const content = codecFor(args.output_encoding).encode(text);
     const upload = new Upload([

@@ -4,9 +4,8 @@ import { readBoolean } from '../../../modules/values/boolean.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import { requireFile } from '../../template/find-file.ts';
+import { isVault } from '../../vault/cipher.ts';
 import type { ActionContext } from '../action.ts';
-
-const VAULT_HEADER = '$ANSIBLE_VAULT;';
 
 /** A task's file on the controller, sought in `folder` of its role and playbook. A final slash is kept. */
 export function findSource({ templar }: ActionContext, folder: string, name: string): string {
@@ -23,7 +22,7 @@ export function withUpload(args: Dict, path: string, { templar }: ActionContext)
   const decrypt = (entry: SourceItem): SourceItem => {
     const from =
       entry.kind === 'file' && typeof entry.content === 'object' && 'from' in entry.content && entry.content.from;
-    return from && isVault(from) ? { ...entry, content: templar.surroundings.readFile(from) } : entry;
+    return from && isVaultFile(from) ? { ...entry, content: templar.surroundings.readFile(from) } : entry;
   };
   const entries = listSource(path, flag(args, 'local_follow', true));
   return new Map(args).set('_upload', new Upload(flag(args, 'decrypt', true) ? entries.map(decrypt) : entries));
@@ -34,7 +33,7 @@ export function flag(args: Dict, name: string, byDefault: boolean): boolean {
   return readBoolean(args.get(name) ?? null) ?? byDefault;
 }
 
-export function isVault(path: string): boolean {
+export function isVaultFile(path: string): boolean {
   const [start] = readChunks(path);
-  return start?.toString('latin1', 0, VAULT_HEADER.length) === VAULT_HEADER;
+  return start !== undefined && isVault(start);
 }

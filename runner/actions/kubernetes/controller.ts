@@ -6,7 +6,7 @@ import { InputError } from '../../../modules/values/errors.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import { findFile } from '../../template/find-file.ts';
 import type { Action, ActionContext } from '../action.ts';
-import { flag, isVault } from '../files/upload.ts';
+import { flag, isVaultFile } from '../files/upload.ts';
 import { callModule } from '../launch/call.ts';
 import { withDefinitions } from './definitions.ts';
 
@@ -17,8 +17,7 @@ const TAKE_DEFINITIONS = new Set(['k8s', 'k8s_scale', 'k8s_service']);
 export function actionFor(module: string): Action {
   const action = withFiles(module);
   return async (args, context) => {
-    if (module !== 'k8s' && args.get('template'))
-      throw new InputError("'template' is only a supported parameter for the 'k8s' module.");
+    if (module !== 'k8s' && args.get('template')) throw new InputError(`${module} takes no 'template': only k8s does`);
     const result = new Map(await action(args, context));
     const diff = result.get('diff');
     // The diff of a creation is printed but not registered, since playbooks take `diff is defined` to mean an update.
@@ -37,10 +36,10 @@ function withFiles(module: string): Action {
     if (module === 'k8s_cp' && args.get('state') !== 'from_pod') locate(args, 'local_path', context);
     const { readFile } = context.templar.surroundings;
     const kubeconfig = locate(args, 'kubeconfig', context);
-    if (kubeconfig && isVault(kubeconfig)) args.set('kubeconfig', decodeFile(readFile(kubeconfig), kubeconfig));
+    if (kubeconfig && isVaultFile(kubeconfig)) args.set('kubeconfig', decodeFile(readFile(kubeconfig), kubeconfig));
     const encrypted = CERTIFICATES.flatMap((name) => {
       const path = locate(args, name, context);
-      return path && isVault(path) ? [{ name, path }] : [];
+      return path && isVaultFile(path) ? [{ name, path }] : [];
     });
     if (encrypted.length === 0) return callModule(module, args, context);
     return withTemporaryFolder(context.env, (folder) => {

@@ -31,10 +31,10 @@ export async function withDefinitions(args: Dict, context: ActionContext, srcOnC
 async function render(template: Value, { templar }: ActionContext): Promise<Value[]> {
   const options: Dict = isDict(template) ? template : new Map([['path', template]]);
   const name = options.get('path');
-  if (isDict(template) && !name) throw new InputError('Please specify path for template.');
+  if (isDict(template) && !name) throw new InputError("a template that is a dict needs a 'path'");
   if (typeof name !== 'string') {
     throw new InputError(
-      `Error while reading template file - a string or dict for template expected, but got ${typeName(template)} instead`,
+      `a template must be a file's name or a dict with one as its 'path', got ${typeName(name ?? null)}`,
     );
   }
   const text = (option: string): string | undefined =>

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { expandPath } from '../../../modules/sdk/paths.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
@@ -16,9 +16,9 @@ export interface JobOrder {
 }
 
 /** Where a job's result is kept. */
-export async function jobFile(id: string, { templar, env }: ActionContext): Promise<string> {
+export async function jobFile(id: string, { templar, env, cwd }: ActionContext): Promise<string> {
   const folder = str((await templar.variable('ansible_async_dir')) ?? env.ANSIBLE_ASYNC_DIR ?? '~/.ansible_async');
-  return join(expandPath(folder, env), basename(id));
+  return resolve(cwd, expandPath(folder, env), basename(id));
 }
 
 /** `async` with `poll: 0`: the job goes on by itself, after the playbook too. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { codecFor } from '../../../modules/sdk/files/encoding.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { stringifyJson } from '../../../modules/values/json-dump.ts';
 import { quoteShell } from '../../../modules/values/shell.ts';
@@ -20,7 +21,7 @@ export async function runProgramModule(file: string, style: Style, given: Dict, 
   const source = readFileSync(file);
   const text = style === 'pairs' ? asPairs(args) : stringifyJson(args);
   const program = launcher.carrying(
-    style === 'inline' ? Buffer.from(source.toString().replaceAll(INLINE_MARK, () => text)) : source,
+    style === 'inline' ? withInlineArguments(source, text) : source,
     text,
     style === 'binary' ? [] : await interpreterFor(file, source, context),
   );
@@ -41,6 +42,11 @@ async function interpreterFor(file: string, source: Buffer, context: ActionConte
   const name = basename(program);
   const chosen = await chosenInterpreter(name, context);
   return [...(chosen?.split(' ') ?? [name === 'python' ? playbookPython(context.env) : program]), ...flags];
+}
+
+function withInlineArguments(source: Buffer, args: string): Buffer {
+  const { decode, encode } = codecFor('utf-8');
+  return encode(decode(source).replaceAll(INLINE_MARK, () => args));
 }
 
 function asPairs(args: Dict): string {

@@ -35,7 +35,8 @@ export const patternFilters: Filters = {
     return groups.length === 0 ? found.text : groups.map((group) => found.group(group));
   },
   regex_escape: withSignature({ re_type: 'python' }, (input, { re_type }) => {
-    if (re_type === 'posix_extended') throw new InputError('Regex type (posix_extended) not yet implemented');
+    if (re_type === 'posix_extended')
+      throw new InputError('posix_extended is not implemented: use python or posix_basic');
     return choose(ESCAPERS, re_type, 'regex type')(str(input));
   }),
 };

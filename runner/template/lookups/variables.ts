@@ -5,13 +5,11 @@ import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { dictFrom, takingUndefined, textOf } from '../filters/arguments.ts';
 import { flatten } from '../filters/lists.ts';
-import { matchHosts } from '../host-patterns.ts';
+import { LOCAL_NAMES, matchHosts } from '../host-patterns.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Lookup } from '../plugins.ts';
 import { Undefined } from '../undefined.ts';
 import type { Lookups } from './options.ts';
-
-const LOCAL_NAMES = ['localhost', '127.0.0.1', '::1'];
 
 export const variableLookups: Lookups = {
   env: takingUndefined<Lookup>((terms, named, { surroundings: { env } }) =>
@@ -34,7 +32,7 @@ export const variableLookups: Lookups = {
     const groups = dictFrom((await context.variable('groups')) ?? new Map(), 'groups must be a dict');
     const members = new Map(Array.from(groups, ([name, hosts]) => [str(name), iterate(hosts).map(str)]));
     const pattern = flatten(terms, Infinity, false).map(str).join(',');
-    return matchHosts(pattern, members, (name) => (LOCAL_NAMES.includes(name) ? [name] : []));
+    return matchHosts(pattern, members, (name) => (LOCAL_NAMES.has(name) ? [name] : []));
   },
   varnames: (terms, _named, { surroundings: { variables }, turns }) => {
     const names = [...variables.names()];
