@@ -38,8 +38,8 @@ test('each safeguard spares its object and says why', async () => {
   for (const name of ['before', 'remade']) await create(configMap(name));
   await run([
     k8s(configMap('remade'), { state: 'absent' }),
-    ...['before', 'remade', 'replaced', 'read', 'looked-up', 'shared', 'kept', 'owner', 'plain', 'taken'].map((name) =>
-      map(name),
+    ...['before', 'remade', 'replaced', 'read', 'looked-up', 'shared', 'kept', 'owner', 'plain', 'taken', 'typed'].map(
+      (name) => map(name),
     ),
     k8s(claim),
   ]);
@@ -52,6 +52,7 @@ test('each safeguard spares its object and says why', async () => {
   const tasks = [
     { k8s_info: { kind: 'ConfigMap', namespace, name: 'read' } },
     { k8s_info: { kind: 'ConfigMap', namespace } },
+    { command: 'echo kubectl -n plain get configmap/typed' },
     { set_fact: { found: "{{ query('k8s', kind='ConfigMap', namespace=ns, resource_name='looked-up') }}" } },
     k8s(configMap('owned', {}, { ownerReferences: [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'owner', uid }] })),
   ];
@@ -62,6 +63,7 @@ test('each safeguard spares its object and says why', async () => {
     read: 'this run read it by name',
     'looked-up': 'this run read it by name',
     shared: `the stack ${namespace}/other also states it`,
+    typed: 'a command names it',
     taken: 'the Helm release web has taken it over',
     kept: 'it is annotated playshift/keep',
     owner: `ConfigMap ${namespace}/owned would go with it`,
@@ -78,6 +80,7 @@ test('each safeguard spares its object and says why', async () => {
     'replaced',
     'shared',
     'taken',
+    'typed',
   ]);
   await run([...tasks, map('before')], ['--adopt']);
   await run(tasks, ['--prune', '--prune-kind', 'pvc']);

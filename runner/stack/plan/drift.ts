@@ -5,7 +5,7 @@ import { messageOf } from '../../../modules/values/errors.ts';
 import { inParallel } from '../../execute/pool.ts';
 import { editsSince } from '../edits.ts';
 import { describePath } from '../fields.ts';
-import { AT_ONCE } from '../prune/judge.ts';
+import { AT_ONCE } from '../order.ts';
 import type { Member } from '../record/format.ts';
 import { describe, keyOf, referTo } from '../reference.ts';
 import type { Stack } from '../stack.ts';

@@ -7,6 +7,7 @@ import { isSet, type TaskOutcome } from '../../execute/outcome.ts';
 import type { ActionCall, Mode, Overseer } from '../../execute/overseer.ts';
 import { asList } from '../../playbook/keywords.ts';
 import { type Play, type Step, type Task, tasksOf } from '../../playbook/model.ts';
+import { isCommand } from '../overseers.ts';
 import type { Member } from '../record/format.ts';
 import { contradict, enclosing, idOf, mayState, names, namesIn, stepOf, tasksAt } from './sites.ts';
 
@@ -22,6 +23,8 @@ export interface Gap {
 export class Coverage implements Overseer {
   /** The `meta` task that ended something early. */
   earlyEnd: string | undefined;
+  /** The words of commands that run kubectl, oc or helm. */
+  readonly commandWords = new Set<string>();
   private readonly plays: Play[] = [];
   /** Every task that was loaded, with the site of the include that brought it. */
   private readonly loaded = new Map<Task, string>();
@@ -58,6 +61,7 @@ export class Coverage implements Overseer {
 
   async call(call: ActionCall, run: (args: Dict, mode: Mode) => Promise<Dict>): Promise<Dict> {
     const { task, args, mode, origin, templar, inLoop, isApart } = call;
+    if (isCommand(call.action)) for (const word of clusterWordsIn(args)) this.commandWords.add(word);
     if (!mayState(task)) return run(args, mode);
     const site = this.siteAt(task, inLoop ? itemIn(templar.surroundings.variables) : undefined);
     this.visited.add(site);
@@ -127,6 +131,12 @@ export class Coverage implements Overseer {
   private pass(site: string, task: Task, how: string): void {
     if (!this.gaps.has(site)) this.gaps.set(site, { site, task, how });
   }
+}
+
+function clusterWordsIn(args: Dict): string[] {
+  const text = [...args.values()].flat().map(str).join(' ');
+  if (!/\b(?:kubectl|oc|helm)\b/.test(text)) return [];
+  return text.replace(/\s(?:-n|--namespace)[\s=]+\S+/g, '').split(/[\s'"/=,;|&()]+/);
 }
 
 function itemIn(variables: { get(name: string): Value | undefined } | undefined): Value | undefined {

@@ -4,6 +4,7 @@ import { FAMILY, unused } from '../../../modules/kubernetes/objects/hashed-versi
 import type { ModuleContext } from '../../../modules/sdk/module.ts';
 import { messageOf } from '../../../modules/values/errors.ts';
 import { inParallel } from '../../execute/pool.ts';
+import { AT_ONCE } from '../order.ts';
 import type { Member } from '../record/format.ts';
 import { describe, isNamespace, isRelease } from '../reference.ts';
 import { isInstalled, loadHelm, releaseAt } from '../releases.ts';
@@ -35,7 +36,6 @@ export interface Court {
   readonly isFinal?: boolean;
 }
 
-export const AT_ONCE = 16;
 const HASHED = /-[bcdfghkmt24-9]{10}$/;
 
 /** Settles each verdict that is still open. Whatever cannot be looked into is spared. */

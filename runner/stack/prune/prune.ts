@@ -2,12 +2,12 @@ import { deleteExisting } from '../../../modules/kubernetes/objects/delete.ts';
 import { messageOf } from '../../../modules/values/errors.ts';
 import { titleOf } from '../../execute/names.ts';
 import type { RunOptions } from '../../execute/options.ts';
-import { inParallel } from '../../execute/pool.ts';
+import { inOrder } from '../order.ts';
 import type { Member } from '../record/format.ts';
-import { describe, isNamespace, isRelease, kindKey } from '../reference.ts';
+import { describe, isNamespace, kindKey } from '../reference.ts';
 import { loadHelm, releaseAt } from '../releases.ts';
 import type { Coverage } from './coverage.ts';
-import { AT_ONCE, type Court, type Verdict } from './judge.ts';
+import type { Court, Verdict } from './judge.ts';
 import type { Ledger } from './ledger.ts';
 
 export const WITH_DEPENDENTS = { propagationPolicy: 'Background' };
@@ -37,7 +37,8 @@ export function findOrphans(
     // By the next run the gap will no longer be new.
     if (gap && !member.sites.some((site) => coverage.isGap(site))) member.sites = [...member.sites, gap.site];
     const named = ledger.names(member) ? 'this run read it by name' : undefined;
-    const spared = gap ? `the task '${titleOf(gap.task)}' ${gap.how}` : named;
+    const mentioned = coverage.commandWords.has(member.name) ? 'a command names it' : undefined;
+    const spared = gap ? `the task '${titleOf(gap.task)}' ${gap.how}` : (named ?? mentioned);
     member.orphan = spared ? undefined : true;
     return { member, spared };
   });
@@ -48,24 +49,20 @@ export interface Removal {
   readonly failures: string[];
 }
 
-/** Deletes what no verdict spares, in their order, and stops at the first failure. Neighbours of one kind go together. */
+/** Deletes what no verdict spares, in their order, and stops at the first failure. */
 export async function removeAll(verdicts: readonly Verdict[], court: Court, keepHistory: boolean): Promise<Removal> {
   const doomed = verdicts.filter(({ spared, isOver }) => !spared && !isOver);
   // An object may be older than the entry of the namespace or CRD that holds it.
   const holds = ({ member }: Verdict): number =>
     Number(isNamespace(member) || member.kind === 'CustomResourceDefinition');
-  const groups: Verdict[][] = [];
-  for (const verdict of doomed.sort((a, b) => holds(a) - holds(b))) {
-    const [previous] = groups.at(-1) ?? [];
-    if (!previous || isRelease(previous.member) || kindKey(previous.member) !== kindKey(verdict.member))
-      groups.push([]);
-    groups.at(-1)?.push(verdict);
-  }
+  doomed.sort((a, b) => holds(a) - holds(b));
   const gone = new Set<Verdict>();
   const failures: string[] = [];
   const { stack, context } = court;
-  for (const group of groups) {
-    await inParallel(group, AT_ONCE, async (verdict) => {
+  await inOrder(
+    doomed,
+    ({ member }) => kindKey(member),
+    async (verdict) => {
       const { member, found } = verdict;
       if (failures.length > 0) return;
       try {
@@ -80,7 +77,7 @@ export async function removeAll(verdicts: readonly Verdict[], court: Court, keep
       } catch (error) {
         failures.push(`Could not delete ${describe(member)}. ${messageOf(error)}`);
       }
-    });
-  }
+    },
+  );
   return { removed: doomed.filter((verdict) => gone.has(verdict)).map(({ member }) => member), failures };
 }

@@ -8,6 +8,7 @@ export function effectsOf(lines: readonly Line[], members: Map<string, Member>):
   const effects = new Map<string, Effect>();
   /** What the run deleted, though the stack did not own it. Its successor was there before too. */
   const foreign = new Set<string>();
+  const gone = new Set<string>();
   for (const intent of lines.filter((line) => 'intent' in line)) {
     const result = results.get(intent.intent);
     if (!result?.uid || (intent.verb === 'update' && !isRelease(intent) && same(intent.before, result.after))) continue;
@@ -16,6 +17,8 @@ export function effectsOf(lines: readonly Line[], members: Map<string, Member>):
     const reference = { ...referenceOf(intent), name: intent.name || (result.after?.metadata.name ?? '') };
     const key = keyOf(reference);
     const id = `${key} ${uid}`;
+    // A delete whose answer was lost may have been sent again.
+    if (gone.has(id)) continue;
     const effect = effects.get(id) ?? { ...reference, uid, edits: [], wasReady, helm };
     (isRelease(intent) ? addRevision : addWrite)(effect, intent, result);
     // A deletion goes back before the earlier writes to other objects do.
@@ -35,9 +38,10 @@ export function effectsOf(lines: readonly Line[], members: Map<string, Member>):
         helm,
       });
     } else if (verb === 'delete') {
+      effect.member = member && { ...member, content: undefined };
+      if (!isRelease(intent)) gone.add(id);
       if (!member?.owned) foreign.add(key);
       if (member) members.delete(key);
-      effect.member = member && { ...member, content: undefined };
     } else if (member && !intent.subresource) member.content = result.after;
   }
   return [...effects.values()];
@@ -57,7 +61,7 @@ export function lastingOf(lines: readonly Line[]): string[] {
   return lines.flatMap((line) => ('lasting' in line ? line.lasting : []));
 }
 
-function verbOf({ created, deleted, revisions }: Effect): 'created' | 'updated' | 'deleted' {
+export function verbOf({ created, deleted, revisions }: Effect): 'created' | 'updated' | 'deleted' {
   if (revisions ? revisions.before === undefined : created) return 'created';
   return (revisions ? revisions.after === undefined : deleted) ? 'deleted' : 'updated';
 }

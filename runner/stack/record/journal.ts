@@ -77,7 +77,7 @@ export class Journal implements Follower, Overseer {
       return answer;
     } catch (error) {
       if (isRefusal(error)) this.conclude({ result: intent.intent });
-      else await this.lookInto(intent);
+      else await this.lookInto(intent, error instanceof ApiError);
       throw error;
     }
   }
@@ -101,7 +101,7 @@ export class Journal implements Follower, Overseer {
       this.conclude({ result: intent.intent, uid, revision: isInstalled(after) ? after.number : undefined });
       return after;
     } catch (error) {
-      await this.lookInto(intent);
+      await this.lookInto(intent, true);
       throw error;
     }
   }
@@ -165,10 +165,10 @@ export class Journal implements Follower, Overseer {
     }, LINGER_MS).unref();
   }
 
-  /** If the cluster cannot say now, the intent stays open until the run ends. */
-  private async lookInto(intent: Intent): Promise<void> {
+  /** If the cluster cannot say, or a write that was never answered may still land, it is asked again when the run ends. */
+  private async lookInto(intent: Intent, isAnswered: boolean): Promise<void> {
     const result = await investigate(intent, this.clusters, this.context).catch(() => undefined);
-    if (result) this.conclude(result);
+    if (result && (result.uid || isAnswered)) this.conclude(result);
   }
 
   /** A run that has changed no object needs no journal, so until then this is only kept here. */

@@ -5,12 +5,14 @@ import { patchTo, updateObject } from '../../../modules/kubernetes/objects/updat
 import { messageOf } from '../../../modules/values/errors.ts';
 import { editsSince } from '../edits.ts';
 import { describePath, reverted } from '../fields.ts';
+import { inOrder } from '../order.ts';
 import { guardedKind, keptBy, takenOver } from '../prune/guards.ts';
 import { firstHeld } from '../prune/holdings.ts';
 import { claimsOfOthers } from '../prune/others.ts';
 import { WITH_DEPENDENTS } from '../prune/prune.ts';
+import { verbOf } from '../record/effects.ts';
 import type { Alteration, Effect } from '../record/format.ts';
-import { describe, isNamespace, isRelease, keyOf } from '../reference.ts';
+import { describe, isNamespace, isRelease, keyOf, kindKey } from '../reference.ts';
 import { recreate } from './recreate.ts';
 import { takeBackRelease } from './release.ts';
 import { Reversal, type ReversalOptions } from './reversal.ts';
@@ -23,12 +25,11 @@ export async function takeBack(
 ): Promise<Reversal> {
   const { stack, context } = options;
   const reversal = new Reversal(options);
-  const created = effects.filter((effect) =>
-    effect.revisions ? effect.revisions.before === undefined : effect.created,
-  );
+  const created = effects.filter((effect) => verbOf(effect) === 'created');
   const subjects = created.map((effect) => ({ ...effect, uid: reversal.current(effect.uid) }));
   const claimOf = stack && created.length > 0 ? await claimsOfOthers(stack, subjects, context.warn) : undefined;
-  for (const stored of effects.toReversed()) {
+  const sortOf = (effect: Effect): string => `${kindKey(effect)} ${verbOf(effect)}`;
+  await inOrder(effects.toReversed(), sortOf, async (stored) => {
     context.signal.throwIfAborted();
     const effect = asItStands(stored, reversal);
     try {
@@ -38,7 +39,7 @@ export async function takeBack(
       context.signal.throwIfAborted();
       reversal.fail(`Could not take back the change to ${describe(effect)}. ${messageOf(error)}`);
     }
-  }
+  });
   for (const what of lasting) reversal.lost(what);
   return reversal;
 }
