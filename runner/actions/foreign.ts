@@ -20,6 +20,7 @@ export interface ForeignAction {
   readonly schema?: ModuleSchema | undefined;
   /** Why it cannot run here. */
   readonly obstacle: string | undefined;
+  readonly prepare?: () => void;
   readonly run: Action;
 }
 

@@ -19,6 +19,8 @@ export interface ActionTraits {
   onlyReads?(args: Dict): boolean;
   /** Whether it may change which hosts later tasks run on, or how they are reached. */
   reroutes?(written: Dict): boolean;
+  /** Starts what is slow to load, in the background, since a task is going to need it. */
+  readonly prepare?: (() => void) | undefined;
   /** Keys that results in general get, and this one does not. */
   lacks?(result: Dict): readonly ('failed' | 'lines')[];
 }

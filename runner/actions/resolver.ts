@@ -42,7 +42,7 @@ export class Resolver implements ActionResolver {
       const advice = foreign.advice ? ` ${foreign.advice}` : '';
       throw new PlaybookError(`couldn't resolve module/action '${written}'.${hint}${advice}`, place);
     }
-    const { names, family, schema, obstacle, run } = foreign;
+    const { names, family, schema, obstacle, prepare, run } = foreign;
     const redirected = NATIVE_ACTIONS.get(names.at(-1) ?? '');
     if (redirected) return redirected;
     if (obstacle) throw new PlaybookError(obstacle, place);
@@ -53,6 +53,7 @@ export class Resolver implements ActionResolver {
       unrendered: [],
       family,
       schema,
+      prepare,
       run,
     };
   }

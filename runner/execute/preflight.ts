@@ -27,6 +27,11 @@ export async function preflight(plays: readonly Play[], run: Run): Promise<void>
     }
   }
   await refuseRemoteHosts(plays, run);
+  for (const play of plays)
+    for (const task of tasksOf(play.sections.flat())) {
+      const { prepare } = actionOf(task);
+      if (prepare && isUnconditional(task, run)) prepare();
+    }
 }
 
 /** Refuses a playbook that is certain to need a remote host. */
@@ -57,14 +62,11 @@ async function refuseRemoteHosts(plays: readonly Play[], run: Run): Promise<void
   }
 }
 
-function surelyConnects(task: Task, { settings, startAt }: Run): boolean {
-  const { scope } = task;
-  const excused =
-    scope.when.length > 0 || ['delegate_to', 'ignore_unreachable', 'run_once'].some((name) => scope.keywords.has(name));
-  return (
-    actionOf(task).needsConnection === true &&
-    !excused &&
-    startAt === undefined &&
-    isSelected(scope.tags.map(str), settings)
-  );
+function surelyConnects(task: Task, run: Run): boolean {
+  const excused = ['delegate_to', 'ignore_unreachable', 'run_once'].some((name) => task.scope.keywords.has(name));
+  return actionOf(task).needsConnection === true && !excused && isUnconditional(task, run);
+}
+
+function isUnconditional({ scope }: Task, { settings, startAt }: Run): boolean {
+  return scope.when.length === 0 && startAt === undefined && isSelected(scope.tags.map(str), settings);
 }

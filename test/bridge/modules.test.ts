@@ -94,6 +94,14 @@ describe('a Python module', () => {
     await succeeds(run(folder, ['-i', 'listed,', '-e', candidates, 'site.yml']));
   });
 
+  test('has Python started before its task comes', async () => {
+    const folder = scratch({
+      'library/late.py': moduleOf('module.exit_json()'),
+      'site.yml': '- {shell: "until ls -d local/*/run-*; do sleep 0.1; done", timeout: 100}\n- late:',
+    });
+    await succeeds(run(folder, ['site.yml'], { ANSIBLE_LOCAL_TEMP: join(folder, 'local') }));
+  });
+
   test("named helm in library/ is not taken for playshift's", async () => {
     const folder = scratch({
       'library/helm.py': moduleOf('module.exit_json(own=True)'),

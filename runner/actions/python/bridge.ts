@@ -18,6 +18,7 @@ import type { Wire } from './wire.ts';
 /** Runs modules and plugins through the user's own Ansible. */
 export class Bridge {
   private readonly pool: WorkerPool;
+  private prepared: Promise<unknown> | undefined;
   private readonly noted = new Set<string>();
 
   constructor(
@@ -51,6 +52,14 @@ export class Bridge {
     return traits && Object.assign(lookup, traits);
   }
 
+  /** Has a worker load what a module's task will need. Whatever goes wrong is left for that task to report. */
+  prepare(name: string): void {
+    this.prepared ??= Promise.allSettled([
+      this.pool.warmModules(),
+      this.pool.call(['prepare', null, name], this.answerAside, this.options.signal),
+    ]);
+  }
+
   /** Runs a task's action plugin, or Ansible's plain one that runs a module. */
   async runAction(args: Dict, context: ActionContext): Promise<Dict> {
     const { name, templar, launcher, jobSeconds, signal } = context;
@@ -70,6 +79,7 @@ export class Bridge {
       },
     });
     const { codec } = conversation;
+    await this.prepared;
     const order = await orderFor(context);
     order.set('warm', launcher.become ? null : toValue(await this.pool.warmModules()));
     const request = [await codec.encode(order), await codec.encode(args, undefined, true)];
@@ -82,12 +92,7 @@ export class Bridge {
   private async describe(kind: PluginKind, name: string): Promise<{ takesUndefined: boolean } | undefined> {
     if (!this.finder.ansible)
       throw new InputError(`The ${kind} plugin '${name}' is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`);
-    const { warn, signal } = this.options;
-    const answer = async (question: string, [message]: unknown[]): Promise<[]> => {
-      if (question === 'warn') warn(String(message));
-      return [];
-    };
-    const takesUndefined = await this.pool.call(['describe', null, kind, name], answer, signal);
+    const takesUndefined = await this.pool.call(['describe', null, kind, name], this.answerAside, this.options.signal);
     return takesUndefined === null ? undefined : { takesUndefined: takesUndefined === true };
   }
 
@@ -109,6 +114,12 @@ export class Bridge {
     for (const [key, value] of named) keywords.push(key, await conversation.codec.encodeArgument(value, values));
     return conversation.call('apply', [kind, name, positional, keywords]);
   }
+
+  /** Outside a task or template, Python can only warn. */
+  private readonly answerAside = async (question: string, [message]: Wire[]): Promise<[]> => {
+    if (question === 'warn') this.options.warn(String(message));
+    return [];
+  };
 
   private note(kind: string, name: string): void {
     const message = `Through Python: ${kind} ${name}`;

@@ -62,6 +62,7 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
       obstacle: this.finder.ansible
         ? undefined
         : `The module '${written}' is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`,
+      prepare: () => void this.python().then((bridge) => bridge.prepare(written)),
       run: async (args, context) => (await this.python()).runAction(args, context),
     };
   }

@@ -53,6 +53,10 @@ def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
     return encode(plain(result) if isinstance(result, dict) else result)
 
 
+def prepare() -> None:
+    connect(None, PlayContext(), None)
+
+
 def build_task(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
     class PlayshiftTask(Task):
         def get_search_path(self) -> list[str]:

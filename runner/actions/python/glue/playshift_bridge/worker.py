@@ -30,7 +30,20 @@ def action(scene: Scene, *args: Any) -> Any:
     return actions.action(scene, *args)
 
 
-CALLS: dict[str, Callable[..., Any]] = {"describe": plugins.describe, "apply": plugins.apply, "action": action}
+def prepare(_scene: None, name: str) -> None:
+    """Loads most of what a module's first task would."""
+    from . import actions
+
+    actions.prepare()
+    loaders.module_loader.find_plugin_with_context(name, ignore_deprecated=True)
+
+
+CALLS: dict[str, Callable[..., Any]] = {
+    "describe": plugins.describe,
+    "apply": plugins.apply,
+    "prepare": prepare,
+    "action": action,
+}
 
 # What each run's first call would import. Plugins are left for the run to find, since its own come first.
 FIRST_NEEDED = (
