@@ -1,7 +1,7 @@
 import type { Dict } from '../../modules/values/value.ts';
 import type { LoadContext } from '../playbook/context.ts';
 import { handlerKey } from '../playbook/handlers.ts';
-import type { Play, Scope } from '../playbook/model.ts';
+import type { Play, Scope, Task } from '../playbook/model.ts';
 import { loadContext } from '../playbook/steps.ts';
 import type { PlayHosts } from '../variables/magic.ts';
 import type { Subject } from '../variables/store.ts';
@@ -25,6 +25,10 @@ export class Batch implements PlayHosts {
   endsPlay = false;
   /** Set when `any_errors_fatal` or `max_fail_percentage` strikes. */
   struck: 'fatal error' | 'too many failures' | undefined;
+  /** Goes up whenever a host is failed or ended. */
+  removals = 0;
+  /** The hosts that have to run each handler, by its `handlerKey`. */
+  private readonly due = new Map<object, Set<string>>();
   /** Hosts that `ansible_play_hosts` leaves out. */
   private readonly removed: Set<string>;
   private listed: Set<string>;
@@ -70,6 +74,17 @@ export class Batch implements PlayHosts {
     return !move.stop && move.failed;
   }
 
+  markDue(handler: Task, host: string): void {
+    const key = handlerKey(handler);
+    this.due.set(key, (this.due.get(key) ?? new Set<string>()).add(host));
+  }
+
+  markHandled(handler: Task, hosts: readonly string[]): void {
+    const waiting = this.due.get(handlerKey(handler));
+    for (const host of hosts) waiting?.delete(host);
+    if (waiting?.size === 0) this.due.delete(handlerKey(handler));
+  }
+
   end(host: string): void {
     const progress = this.of(host);
     if (!this.failed.has(host) || !this.isDoomed(host)) progress.cursor = afterEnding(progress.cursor);
@@ -77,6 +92,7 @@ export class Batch implements PlayHosts {
   }
 
   remove(host: string): void {
+    this.removals++;
     this.removed.add(host);
     this.lists = undefined;
   }
@@ -118,9 +134,9 @@ export class Batch implements PlayHosts {
   private passesOver(stop: Stop, host: string, progress: Progress): boolean {
     switch (stop.kind) {
       case 'handler':
-        return !progress.due.has(handlerKey(stop.task));
+        return !this.due.get(handlerKey(stop.task))?.has(host);
       case 'flush':
-        return progress.notifications.size === 0 && !this.hosts.some((one) => this.of(one).due.size > 0);
+        return progress.notifications.size === 0 && this.due.size === 0;
       case 'role end':
         return progress.isDoneWith(stop.role);
       case 'task':

@@ -10,7 +10,7 @@ import { type Order, Router } from './route.ts';
 
 /** Keeps a notification for the next flush. One that comes from a handler takes effect at once. */
 export async function notify(name: string, host: string, place: Place | undefined, batch: Batch): Promise<void> {
-  const { cursor, notifications, due } = batch.of(host);
+  const { cursor, notifications } = batch.of(host);
   const isFlushing = isInHandlers(cursor);
   if (notifications.has(name) && !isFlushing) return;
   const { handlers, known } = await answering(name, batch);
@@ -18,7 +18,7 @@ export async function notify(name: string, host: string, place: Place | undefine
     const message = `The requested handler '${name}' was not found: none has that name or listens to it.${didYouMean(name, known)}`;
     if (batch.run.settings.errorOnMissingHandler) throw new InputError(message, place);
     batch.run.warn(message, place);
-  } else if (isFlushing) for (const handler of handlers) due.add(handlerKey(handler));
+  } else if (isFlushing) for (const handler of handlers) batch.markDue(handler, host);
   else notifications.add(name);
 }
 
@@ -32,7 +32,7 @@ export async function flushHandlers(hosts: readonly string[], order: Order, batc
     for (const name of progress.notifications) {
       const handlers = found.get(name) ?? (await answering(name, batch)).handlers;
       found.set(name, handlers);
-      for (const handler of handlers) progress.due.add(handlerKey(handler));
+      for (const handler of handlers) batch.markDue(handler, host);
     }
     progress.notifications.clear();
     const index = all.findIndex((handler) => handlerKey(handler) === progress.brokeOffAt) + 1;

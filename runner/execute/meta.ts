@@ -3,7 +3,6 @@ import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { dictOf } from '../../modules/values/value.ts';
 import { PlaybookError } from '../playbook/errors.ts';
-import { handlerKey } from '../playbook/handlers.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
 import { withoutFailures } from './cursor.ts';
@@ -81,7 +80,7 @@ export async function runMeta(task: Task, hosts: readonly string[], order: Order
   const meta = metaNamed(name, task);
   const info = await announce(task, templar, batch);
   const once = FOR_ALL_HOSTS.has(name);
-  if (task.scope.inHandlers) for (const host of once ? batch.hosts : hosts) batch.of(host).due.delete(handlerKey(task));
+  if (task.scope.inHandlers) batch.markHandled(task, once ? batch.hosts : hosts);
   const when = UNCONDITIONAL.has(name) ? [] : task.scope.when;
   if (when.length < task.scope.when.length) warn(`meta: ${name} ignores its when`, task.place);
   const chosen: string[] = [];

@@ -7,8 +7,6 @@ export class Progress {
   cursor: Cursor = before([]);
   /** What its tasks have notified since the last flush. The names find their handlers at the next. */
   readonly notifications = new Set<string>();
-  /** The handlers that it has to run, by their `handlerKey`. */
-  readonly due = new Set<object>();
   /** The handler at which a flush broke off. The next flush goes on from there. */
   brokeOffAt: object | undefined;
   /** Roles, by their identity, of which a task has run. */

@@ -1,6 +1,5 @@
 import { actionOf } from '../actions/resolved.ts';
 import { isInclude } from '../playbook/actions.ts';
-import { handlerKey } from '../playbook/handlers.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Batch } from './batch.ts';
@@ -25,7 +24,7 @@ export async function runTask(task: Task, hosts: readonly string[], order: Order
   const once = batch.inLockStep && (isShared || actionOf(task).onceForAll);
   const throttle = (await renderNumber(keywords.get('throttle'), templar)) || settings.forks;
   const sharersOf = (host: string): string[] => (isShared ? batch.reachable() : [host]);
-  if (task.scope.inHandlers) for (const host of once ? batch.hosts : hosts) batch.of(host).due.delete(handlerKey(task));
+  if (task.scope.inHandlers) batch.markHandled(task, once ? batch.hosts : hosts);
 
   const verdicts = new Map<string, Verdict>();
   const includers = new Map<string, TaskOutcome>();

@@ -9,29 +9,44 @@ import { runTask } from './task.ts';
 
 /** Takes hosts through the play, one stop at a time. Each turn is taken by all the hosts that have come to it. */
 export async function runTurns(hosts: readonly string[], batch: Batch, maxFailPercentage?: number): Promise<void> {
-  let last: Order = [];
+  const waiting = new Map<Stop, Map<string, Cursor>>();
+  let [last, moved]: [Order, readonly string[]] = [[], hosts];
   for (;;) {
     batch.run.signal.throwIfAborted();
-    const turn = nextTurn(hosts, last, batch);
-    if (!turn) return;
-    const [stop, arrivals] = turn;
-    last = stop.order;
+    for (const host of moved) {
+      const move = batch.run.lost.get(host) === 'unreachable' ? undefined : batch.nextMove(host);
+      if (move?.stop) waiting.set(move.stop, (waiting.get(move.stop) ?? new Map()).set(host, move.cursor));
+    }
+    const stop = nextStop(waiting.keys(), last);
+    const arrivals = stop && waiting.get(stop);
+    if (!arrivals) return;
+    waiting.delete(stop);
     for (const [host, cursor] of arrivals) batch.of(host).cursor = cursor;
-    const failed = await take(stop, [...arrivals.keys()], batch);
+    [last, moved] = [stop.order, arrivals.size > 1 ? hosts.filter((host) => arrivals.has(host)) : [...arrivals.keys()]];
+    const { removals } = batch;
+    const failed = await take(stop, moved, batch);
     if (maxFailPercentage !== undefined && stopsAtTooManyFailures(maxFailPercentage, failed, batch)) return;
+    if (batch.removals === removals && !mayMoveOthers(stop)) continue;
+    waiting.clear();
+    moved = hosts;
   }
 }
 
-/** The first stop after the last one that a host waits at. A host that was sent back to a `rescue` comes at the end. */
-function nextTurn(hosts: readonly string[], last: Order, batch: Batch): [Stop, Map<string, Cursor>] | undefined {
-  const waiting = new Map<Stop, Map<string, Cursor>>();
-  for (const host of hosts) {
-    const move = batch.run.lost.get(host) === 'unreachable' ? undefined : batch.nextMove(host);
-    if (move?.stop) waiting.set(move.stop, (waiting.get(move.stop) ?? new Map()).set(host, move.cursor));
+/** The first stop after the last one. A host that was sent back to a `rescue` comes at the end. */
+function nextStop(stops: Iterable<Stop>, last: Order): Stop | undefined {
+  let ahead: Stop | undefined;
+  let behind: Stop | undefined;
+  for (const stop of stops) {
+    if (isBefore(last, stop.order)) ahead = ahead && isBefore(ahead.order, stop.order) ? ahead : stop;
+    else behind = behind && isBefore(behind.order, stop.order) ? behind : stop;
   }
-  const turns = [...waiting];
-  if (turns.length > 1) turns.sort(([one], [other]) => (isBefore(one.order, other.order) ? -1 : 1));
-  return turns.find(([{ order }]) => isBefore(last, order)) ?? turns[0];
+  return ahead ?? behind;
+}
+
+/** Short of a failure, only `meta` and handlers change the way of hosts that take no part in the turn. */
+function mayMoveOthers(stop: Stop): boolean {
+  if (stop.kind !== 'task') return stop.kind !== 'role end';
+  return stop.task.scope.inHandlers || stop.task.action.statement === 'meta';
 }
 
 /** Gives the hosts on which the stop's own task failed. */
