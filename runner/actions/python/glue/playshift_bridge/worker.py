@@ -116,7 +116,7 @@ def add_paths(setup: dict[str, Any]) -> None:
 
 
 def unlock(passwords: list[str]) -> list[Any]:
-    secrets = [("default", vault.VaultSecret(password.encode())) for password in passwords]
+    secrets = [("default", vault.VaultSecret(password.encode(errors="surrogateescape"))) for password in passwords]
     if hasattr(vault, "VaultSecretsContext"):
         vault.VaultSecretsContext.initialize(vault.VaultSecretsContext(secrets))
     return secrets
