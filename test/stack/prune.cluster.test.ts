@@ -127,6 +127,22 @@ test('what a task did not get to state stays, through edits of that task, while 
   expect(await names()).toEqual(stay);
 });
 
+test("what another stack's killed run has written to stays", async () => {
+  const { run, start, get, namespace } = await project();
+  await run([map('a')]);
+  const other = start(
+    'run',
+    [k8s(configMap('a', { key: 'theirs' })), { pause: { minutes: 9 } }],
+    ['--stack', `${namespace}/other`],
+  );
+  await eventually(async () => expect((await get('ConfigMap', 'a')).data.key).toBe('theirs'));
+  other.kill('SIGKILL');
+  await other;
+  expect(spared(await run([], ['--prune']))).toEqual({
+    a: `an unfinished run of the stack ${namespace}/other has written to it`,
+  });
+});
+
 test('nothing is pruned after part of a run', async () => {
   const { run, names } = await project();
   await run([map('a'), map('orphan')]);

@@ -1,5 +1,13 @@
-import { type KubeObject, objectsAt } from '../../../modules/kubernetes/model/object.ts';
+import {
+  describeObject,
+  isKubeObject,
+  type KubeObject,
+  objectsAt,
+  own,
+} from '../../../modules/kubernetes/model/object.ts';
 import { InputError } from '../../../modules/values/errors.ts';
+import { type Json, toJson } from '../../../modules/values/json.ts';
+import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { isNamespace } from '../reference.ts';
 
 /** Kinds whose deletion takes data or other objects with it, with the names that `--prune-kind` takes for them. */
@@ -55,14 +63,20 @@ export function takenOver(left: KubeObject | undefined, live: KubeObject): strin
 }
 
 /** Why a release is kept for what its manifest holds. */
-export function keptByManifest(manifest: string, allowed: ReadonlySet<string>): string | undefined {
-  for (const document of manifest.split(/^---/m)) {
-    const [, kind = ''] = /^kind:\s*["']?(\w+)/m.exec(document) ?? [];
-    const helmKeeps = /helm\.sh\/resource-policy["']?:\s*["']?keep/.test(document);
-    if (!helmKeeps && /playshift\/keep["']?:(?!\s*["']?false)/.test(document))
-      return `its ${kind} is annotated playshift/keep`;
-    if (!helmKeeps && GUARDED.has(kind) && !allowed.has(kind))
-      return `it holds a ${kind}, which goes only with --prune-kind ${kind}`;
+export function keptByManifest(text: string, allowed: ReadonlySet<string>): string | undefined {
+  const flatten = (document: Json): KubeObject[] =>
+    Array.isArray(own(document, 'items'))
+      ? objectsAt(document, 'items').flatMap(flatten)
+      : isKubeObject(document)
+        ? [document]
+        : [];
+  const documents = loadYamlDocuments({ name: "the release's manifest", text }, { manifest: true });
+  for (const object of documents.map(toJson).flatMap(flatten)) {
+    // Helm itself leaves this one behind.
+    if (object.metadata.annotations?.['helm.sh/resource-policy'] === 'keep') continue;
+    const kind = guardedKind(object);
+    if (keptBy(object)) return `it holds ${describeObject(object.kind, object.metadata)}, and ${keptBy(object)}`;
+    if (kind && !allowed.has(kind)) return `it holds a ${kind}, which goes only with --prune-kind ${kind}`;
   }
   return undefined;
 }

@@ -1,7 +1,9 @@
 import { hasStatus } from '../../../modules/kubernetes/client/errors.ts';
 import { messageOf } from '../../../modules/values/errors.ts';
 import { describeStack } from '../record/format.ts';
-import { type FoundStack, findStacks } from '../record/store.ts';
+import { readLog } from '../record/log.ts';
+import { Shelf } from '../record/shelf.ts';
+import { type FoundStack, findStacks, journalPrefix } from '../record/store.ts';
 import { isRelease, type Reference } from '../reference.ts';
 import type { Stack } from '../stack.ts';
 
@@ -23,6 +25,16 @@ export async function claimsOfOthers(
         if (record?.id === stack.record.id) continue;
         for (const member of record?.members ?? []) {
           if (!member.orphan) claims.set(identityOf(member), `the stack ${title} also states it`);
+        }
+        const last = record?.runs.at(-1);
+        if (!record || last?.status !== 'running') continue;
+        const shelf = new Shelf(stack.clusters.reach(name, stack.context), other);
+        for (const line of await readLog(shelf, journalPrefix(record, last))) {
+          if ('intent' in line && line.uid)
+            claims.set(
+              identityOf({ ...line, uid: line.uid }),
+              `an unfinished run of the stack ${title} has written to it`,
+            );
         }
       } catch (error) {
         warn(
