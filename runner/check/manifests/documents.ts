@@ -7,7 +7,8 @@ import { TemplateText } from '../../template/authored.ts';
 
 /** Stands where a template's output will. It reads as a plain word in YAML, and as a template to the checks. */
 const HOLE = '\u01c2';
-const TAG = /\{\{[\s\S]*?\}\}|\{%[\s\S]*?%\}|\{#[\s\S]*?#\}/g;
+// No tag is longer than this, which keeps many unclosed ones from costing more than their number.
+const TAG = /\{\{[\s\S]{0,5000}?\}\}|\{%[\s\S]{0,5000}?%\}|\{#[\s\S]{0,5000}?#\}/g;
 /** With these, text is not where it seems to be. */
 const MOVES_TEXT = /^#jinja2:|\{%[-+]?\s*(?:macro|call|filter|raw|extends|endset)\b/;
 
