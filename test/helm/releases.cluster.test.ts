@@ -137,6 +137,7 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     const templates = {
       'templates/secret.yaml':
         'apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {a: "{{ .Values.phrase }}"}\n',
+      'templates/file.yaml': configMap('file', 'text: "one\\n{{ .Values.colour }}"'),
       'templates/more.yaml': configMap(
         '{{ .Values.colour }}',
         'url: "db://u:{{ .Values.phrase }}@db"',
@@ -152,6 +153,7 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
       [
         `Namespace ${namespace}`,
         `Secret ${namespace}/s`,
+        `ConfigMap ${namespace}/file`,
         `ConfigMap ${namespace}/white`,
         `ConfigMap ${namespace}/desk-lamp`,
       ].map((name) => `@@ create ${name} @@`),
@@ -162,8 +164,9 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     expect(prepared).toContain(`/s @@\n data:\n-  a: '******** (before)'\n+  a: '******** (after)'\n`);
     expect(prepared).toContain('/desk-lamp @@\n data:\n-  colour: white\n+  colour: blue\n');
     expect(prepared).toMatch(/create ConfigMap \S+\/blue[\s\S]*delete ConfigMap \S+\/white/);
+    expect(prepared).toContain('   text:\n   - one\n-  - white\n+  - blue\n');
     expect(prepared).not.toMatch(/otter|stoat|b3R0ZXI/);
-    expect((await check({ state: 'absent' })).diff.prepared.match(/@@ delete/g)).toHaveLength(3);
+    expect((await check({ state: 'absent' })).diff.prepared.match(/@@ delete/g)).toHaveLength(4);
     expect(front.requests.filter((request) => !request.startsWith('GET'))).toEqual([]);
     expect(leftovers()).toEqual([]);
   });

@@ -18,7 +18,7 @@ export function diffFor({ release, before, after, objects }: ReleaseChange): { p
   const [old, now] = [secretsOf(before), secretsOf(after)];
   const shown = (side: Json | undefined, label: string): string => {
     const maskFor = (text: string): string => (old.has(text) && now.has(text) ? MASK : `${MASK} (${label})`);
-    const masked = mapTexts(side ?? {}, (text) => maskTexts(text, [...old, ...now], maskFor));
+    const masked = mapTexts(side ?? {}, (text) => byLine(maskTexts(text, [...old, ...now], maskFor)));
     return Object.keys(masked ?? {}).length > 0
       ? dumpYaml(toValue(masked), { defaultFlowStyle: false, width: -1 })
       : '';
@@ -37,6 +37,11 @@ function summary(revision: Revision | undefined): string {
   if (!revision) return 'absent';
   const chart = ['name', 'version'].map((field) => textAt(revision.chart, `metadata.${field}`)).join('-');
   return `revision ${revision.number} of ${chart}, ${revision.status}`;
+}
+
+/** A file in a ConfigMap is shown as a list of its lines, so that the one that changed stands out. */
+function byLine(text: string): Json {
+  return text.includes('\n') ? text.split('\n') : text;
 }
 
 function changedLines(before: string, after: string): string[] {
@@ -64,7 +69,7 @@ function namedSecrets(values: Json | undefined): string[] {
   );
 }
 
-function mapTexts(data: Json, change: (text: string) => string): Json {
+function mapTexts(data: Json, change: (text: string) => Json): Json {
   if (typeof data === 'string') return change(data);
   if (Array.isArray(data)) return data.map((item) => mapTexts(item, change));
   if (!isJsonObject(data)) return data;
