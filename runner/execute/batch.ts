@@ -7,6 +7,7 @@ import type { PlayHosts } from '../variables/magic.ts';
 import type { Subject } from '../variables/store.ts';
 import type { Run } from './context.ts';
 import { afterEnding, type Move, nextMove } from './cursor.ts';
+import { Gate } from './pool.ts';
 import { Progress } from './progress.ts';
 import type { Stop } from './route.ts';
 
@@ -32,6 +33,7 @@ export class Batch implements PlayHosts {
   /** Hosts that `ansible_play_hosts` leaves out. */
   private readonly removed: Set<string>;
   private listed: Set<string>;
+  private readonly gates = new WeakMap<Dict, Gate>();
   private readonly progress = new Map<string, Progress>();
   private lists: HostLists | undefined;
 
@@ -72,6 +74,13 @@ export class Batch implements PlayHosts {
   isDoomed(host: string): boolean {
     const move = this.nextMove(host);
     return !move.stop && move.failed;
+  }
+
+  /** What holds a task to its `throttle` when hosts come to it one by one. */
+  gateOf({ source }: Task): Gate {
+    const gate = this.gates.get(source) ?? new Gate();
+    this.gates.set(source, gate);
+    return gate;
   }
 
   markDue(handler: Task, host: string): void {

@@ -15,3 +15,21 @@ export async function inParallel<Item>(
   await Promise.all(Array.from({ length: Math.min(Math.max(limit, 1), items.length) }, worker));
   if (errors.length > 0) throw errors[0];
 }
+
+/** Lets only so many callers work at once, in the order in which they came. */
+export class Gate {
+  private inside = 0;
+  private readonly queue: (() => void)[] = [];
+
+  async pass<Result>(limit: number, work: () => Promise<Result>): Promise<Result> {
+    if (this.inside < limit) this.inside++;
+    else await new Promise<void>((enter) => this.queue.push(enter));
+    try {
+      return await work();
+    } finally {
+      const next = this.queue.shift();
+      if (next) next();
+      else this.inside--;
+    }
+  }
+}

@@ -29,7 +29,8 @@ export async function runTask(task: Task, hosts: readonly string[], order: Order
   const verdicts = new Map<string, Verdict>();
   const includers = new Map<string, TaskOutcome>();
   await inParallel(once ? hosts.slice(0, 1) : hosts, Math.min(throttle, settings.forks), async (host) => {
-    const outcome = await runLoop({ task, info, host, batch });
+    const work = (): Promise<TaskOutcome> => runLoop({ task, info, host, batch });
+    const outcome = await (batch.inLockStep ? work() : batch.gateOf(task).pass(Math.max(throttle, 1), work));
     const verdict = await record(outcome, { task, info, host, batch }, sharersOf(host));
     verdicts.set(host, verdict);
     if (verdict === 'passed' && isInclude(task.action)) includers.set(host, outcome);

@@ -335,3 +335,10 @@ test("a loop's arguments are registered, and kept out of the reports", async () 
   const { all, exitCode } = await run({ 'main.yml': JSON.stringify(tasks) }, '--output', 'jsonl');
   expect([exitCode, all.includes('untold')]).toEqual([0, false]);
 });
+
+test('throttle holds under the free strategy', async () => {
+  const tasks = [{ shell: 'mkdir lock && sleep 0.1 && rmdir lock', throttle: 1 }];
+  const files = { 'main.yml': JSON.stringify([{ hosts: 'all', gather_facts: false, strategy: 'free', tasks }]) };
+  const { all, exitCode } = await run(files, '-i', 'a,b,c', '-c', 'local');
+  expect(exitCode, all).toBe(0);
+});
