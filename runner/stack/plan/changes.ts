@@ -7,7 +7,7 @@ import type { Session } from '../../../modules/sdk/session.ts';
 import { type JsonObject, toDict, toJsonObject } from '../../../modules/values/json.ts';
 import { maskSecrets } from '../../report/secrets.ts';
 import { contentOf, withoutAnnotations } from '../content.ts';
-import type { Reference } from '../reference.ts';
+import { keyOf, kindKey, type Reference } from '../reference.ts';
 import type { Planned } from './future.ts';
 
 /** The net effect of a plan on one object. */
@@ -53,6 +53,18 @@ export function changeOf(
     recreated,
     release,
   };
+}
+
+/** The objects of one kind that a task writes at once are answered in any order, so they go by name. */
+export function inSteadyOrder(all: Iterable<Planned>): Planned[] {
+  const batches: Planned[][] = [];
+  for (const planned of all) {
+    const [first] = batches.at(-1) ?? [];
+    const isTogether = first?.tasks[0] && first.tasks[0] === planned.tasks[0];
+    if (!isTogether || kindKey(first.reference) !== kindKey(planned.reference)) batches.push([]);
+    batches.at(-1)?.push(planned);
+  }
+  return batches.flatMap((batch) => batch.sort((a, b) => (keyOf(a.reference) < keyOf(b.reference) ? -1 : 1)));
 }
 
 function comparable(object: KubeObject, { type, hasStatus }: Planned): KubeObject {

@@ -12,7 +12,7 @@ import { together } from '../overseers.ts';
 import { type Findings, Review } from '../prune/review.ts';
 import type { StackRequest } from '../request.ts';
 import { Stack } from '../stack.ts';
-import { changeOf, type PlannedChange } from './changes.ts';
+import { changeOf, inSteadyOrder, type PlannedChange } from './changes.ts';
 import { type Drift, DriftWatch } from './drift.ts';
 import { ShadowFiles } from './files.ts';
 import { Foresight, type Unpredicted } from './foresight.ts';
@@ -77,7 +77,7 @@ export async function makePlan(
   const pruneFailures = findings?.failures.map((message) => ({ task: undefined, place: undefined, message })) ?? [];
   return {
     exitCode: exitCode || (pruneFailures.length > 0 ? 2 : 0),
-    changes: [...overlay.future.all.values()].flatMap(
+    changes: inSteadyOrder(overlay.future.all.values()).flatMap(
       (planned) => changeOf(planned, foresight.hiddenFields, session) ?? [],
     ),
     unpredicted: [...foresight.unpredicted.values()],
