@@ -21,6 +21,7 @@ export async function runTurns(hosts: readonly string[], batch: Batch, maxFailPe
     const arrivals = stop && waiting.get(stop);
     if (!arrivals) return;
     waiting.delete(stop);
+    if (stop.kind === 'flush') joinFlushes(arrivals, waiting);
     for (const [host, cursor] of arrivals) batch.of(host).cursor = cursor;
     [last, moved] = [stop.order, arrivals.size > 1 ? hosts.filter((host) => arrivals.has(host)) : [...arrivals.keys()]];
     const { removals } = batch;
@@ -29,6 +30,15 @@ export async function runTurns(hosts: readonly string[], batch: Batch, maxFailPe
     if (batch.removals === removals && !mayMoveOthers(stop)) continue;
     waiting.clear();
     moved = hosts;
+  }
+}
+
+/** The flushes that end a play's sections are one task, so hosts that wait at any of them take it together. */
+function joinFlushes(arrivals: Map<string, Cursor>, waiting: Map<Stop, Map<string, Cursor>>): void {
+  for (const [stop, others] of waiting) {
+    if (stop.kind !== 'flush') continue;
+    for (const [host, cursor] of others) arrivals.set(host, cursor);
+    waiting.delete(stop);
   }
 }
 
