@@ -342,3 +342,28 @@ test('throttle holds under the free strategy', async () => {
   const { all, exitCode } = await run(files, '-i', 'a,b,c', '-c', 'local');
   expect(exitCode, all).toBe(0);
 });
+
+test('a job whose module crashes gives what the module printed', async () => {
+  const tasks = [
+    { crash: {}, async: 60, poll: 1, register: 'awaited', ignore_errors: true },
+    { crash: {}, async: 60, poll: 0, register: 'job' },
+    {
+      async_status: { jid: '{{ job.ansible_job_id }}' },
+      register: 'asked',
+      until: 'asked.finished',
+      retries: 300,
+      delay: 0.1,
+      ignore_errors: true,
+    },
+    {
+      assert: { that: ['item is failed', "item.stderr_lines == ['boom']", "item.data | trim == 'out'"] },
+      loop: ['{{ awaited }}', '{{ asked }}'],
+    },
+  ];
+  const files = {
+    'main.yml': JSON.stringify(tasks),
+    'library/crash': '#!/bin/sh\n# WANT_JSON\necho out; echo boom >&2; exit 3\n',
+  };
+  const { all, exitCode } = await run(files, '-e', 'ansible_async_dir=jobs');
+  expect(exitCode, all).toBe(0);
+});

@@ -52,11 +52,18 @@ export async function startJob(program: Program, seconds: number, context: Actio
 export async function awaitedJob(work: Promise<Dict | undefined>, seconds: number): Promise<Dict> {
   const result = await work;
   const job = dictOf({ ansible_job_id: newJobId(), started: true, finished: result !== undefined });
-  return new Map([...job, ...(result ?? dictOf({ failed: true, msg: overdue(seconds) }))]);
+  return new Map([...job, ...(result ? asJobResult(result) : dictOf({ failed: true, msg: overdue(seconds) }))]);
+}
+
+/** A job whose module has crashed gives what that printed as `data` and `stderr`. */
+export function asJobResult(result: Dict): Dict {
+  const stderr = result.get('module_stderr');
+  if (stderr === undefined) return result;
+  return new Map([...dictOf({ data: result.get('module_stdout') ?? '', stdout: '', stderr }), ...result]);
 }
 
 export function overdue(seconds: number): string {
-  return `async task did not complete within the requested time - ${seconds}s`;
+  return `async task did not complete within its limit of ${seconds}s`;
 }
 
 function newJobId(): string {

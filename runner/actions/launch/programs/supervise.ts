@@ -3,7 +3,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { stringifyJson } from '../../../../modules/values/json-dump.ts';
 import { dictOf, isDict, type Value } from '../../../../modules/values/value.ts';
-import { type JobOrder, overdue } from '../jobs.ts';
+import { asJobResult, type JobOrder, overdue } from '../jobs.ts';
 import { runProgram } from '../program.ts';
 
 async function supervise({ program, seconds, file }: JobOrder): Promise<void> {
@@ -12,7 +12,7 @@ async function supervise({ program, seconds, file }: JobOrder): Promise<void> {
   );
   const warnings = result.get('warnings');
   if (Array.isArray(warnings)) result.set('warnings', warnings.map(textOf));
-  writeFileSync(`${file}.new`, stringifyJson(result.set('finished', true)), { mode: 0o600 });
+  writeFileSync(`${file}.new`, stringifyJson(asJobResult(result).set('finished', true)), { mode: 0o600 });
   renameSync(`${file}.new`, file);
 }
 
