@@ -49,7 +49,7 @@ export function decide(
 
 export function untrusted(place: Place | undefined): InputError {
   const advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.';
-  return new InputError(`Encountered untrusted template or expression. ${advice}`, place);
+  return new InputError(`This is an untrusted template or expression. ${advice}`, place);
 }
 
 /** Whether a conditional is a template from end to end, and so is not itself an expression. */

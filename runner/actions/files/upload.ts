@@ -12,7 +12,7 @@ export function findSource({ templar }: ActionContext, folder: string, name: str
   try {
     return requireFile(templar.surroundings, folder, name);
   } catch (error) {
-    const hint = 'If you are using a module and expect the file to exist on the remote, see the remote_src option';
+    const hint = 'For a file that is already on the host, see the remote_src option';
     throw new InputError(`${messageOf(error)} on the Ansible Controller.\n${hint}`);
   }
 }
