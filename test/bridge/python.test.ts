@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { programPath, requirePrograms, runIn } from '../support/ansible.ts';
-import { scratch } from '../support/playshift.ts';
+import { playshift, scratch } from '../support/playshift.ts';
 import { play, project, run } from './support.ts';
 
 requirePrograms('ansible-playbook');
@@ -153,4 +153,14 @@ test('an Ansible behind a wrapper script is found', async () => {
     'site.yml': play('assert: {that: "[1, 1] | community.general.counter == {1: 2}"}'),
   });
   expectSuccess(await run(folder, ['site.yml'], { PATH: `${join(folder, 'shims')}:${process.env.PATH}` }));
+});
+
+test("any true _ansible_no_log hides an action plugin's result", async () => {
+  const folder = scratch({
+    'action_plugins/hush.py': action(['return {"token": args["token"], "_ansible_no_log": args["flag"]}']),
+    'main.yml': JSON.stringify([true, 1, 'yes', false].map((flag) => ({ hush: { flag, token: `told-${flag}` } }))),
+  });
+  const done = await playshift(['run', 'main.yml', '-v'], { cwd: folder });
+  expectSuccess(done);
+  expect(done.all.match(/told-\w+/g)).toEqual(['told-false']);
 });
