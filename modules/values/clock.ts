@@ -16,13 +16,26 @@ export function timeAt(microseconds: number | bigint, offset?: number): DateTime
 }
 
 /** The naive local time at so many milliseconds since 1970. */
-export function localTime(milliseconds: number): DateTime {
-  return timeAt(Math.round((milliseconds + localOffset(milliseconds) * 60_000) * 1000));
+export function localTime(milliseconds: number, zone?: string): DateTime {
+  return timeAt(Math.round((milliseconds + localOffset(milliseconds, zone) * 60_000) * 1000));
 }
 
-/** The local zone's minutes east of UTC at so many milliseconds since 1970. */
-export function localOffset(milliseconds: number): number {
-  return 0 - Math.round(new Date(milliseconds).getTimezoneOffset());
+/** Minutes east of UTC at so many milliseconds since 1970, in the named zone or else the process's. */
+export function localOffset(milliseconds: number, zone?: string): number {
+  if (zone === undefined) return 0 - Math.round(new Date(milliseconds).getTimezoneOffset());
+  const name = new Intl.DateTimeFormat('en-US', { timeZone: zone, timeZoneName: 'longOffset' }).format(milliseconds);
+  const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(name) ?? [];
+  return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+}
+
+/** The zone that an environment's TZ names, unless it is the process's own. */
+export function zoneOf({ TZ }: Readonly<Record<string, string | undefined>>): string | undefined {
+  if (TZ === undefined || TZ === process.env.TZ) return undefined;
+  try {
+    return new Intl.DateTimeFormat('en-US', { timeZone: TZ.replace(/^:/, '') || 'UTC' }).resolvedOptions().timeZone;
+  } catch {
+    throw new InputError(`TZ must name a time zone, such as Europe/Paris, not '${TZ}'`);
+  }
 }
 
 /** A time's fields, with midnight for a date. */

@@ -74,7 +74,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     typeof entry === 'string' ? readExtraVars(entry, cwd, files) : entry,
   );
   secretsOf(session).add([...vaultPasswords, becomePassword ?? null]);
-  const collections = new Collections(settings.collectionsPath, env);
+  const collections = new Collections(settings.collectionsPath, env, cwd);
   const plugins = new AnsiblePlugins({ ...where, settings, collections, vaultPasswords, session, signal, emit, warn });
   const variables = new VariableStore(inventory, {
     settings,

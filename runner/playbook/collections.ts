@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join, relative } from 'node:path';
+import { delimiter, dirname, join, relative, resolve } from 'node:path';
 import type { Environment } from '../../modules/sdk/module.ts';
 import { expandPath, readSource } from '../../modules/sdk/paths.ts';
 import { findOnPath } from '../../modules/sdk/process/find-program.ts';
@@ -17,6 +17,7 @@ export class Collections {
   constructor(
     private readonly configured: readonly string[],
     private readonly env: Environment,
+    private readonly cwd: string,
   ) {}
 
   addPlaybookFolder(folder: string): void {
@@ -84,7 +85,8 @@ export class Collections {
         .flatMap((lib) => readdirSync(lib).flatMap((name) => (name.startsWith('python3') ? [join(lib, name)] : [])))
         .flatMap((python) => [join(python, 'site-packages'), join(python, 'dist-packages')])
         .filter(isFolder);
-      this.pythonRoots.unshift(...(this.env.PYTHONPATH ?? '').split(delimiter).filter(isFolder));
+      const added = (this.env.PYTHONPATH ?? '').split(delimiter).filter(Boolean);
+      this.pythonRoots.unshift(...added.map((folder) => resolve(this.cwd, folder)).filter(isFolder));
     }
     return this.pythonRoots;
   }

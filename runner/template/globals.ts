@@ -1,4 +1,4 @@
-import { localTime, timeAt } from '../../modules/values/clock.ts';
+import { localTime, timeAt, zoneOf } from '../../modules/values/clock.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { strftime } from '../../modules/values/strftime.ts';
 import { str } from '../../modules/values/text.ts';
@@ -13,7 +13,7 @@ import { type Call, Callable, Holder, Namespace } from './objects/object.ts';
 import { omitText } from './older/omit.ts';
 import { add, multiply } from './operators/arithmetic.ts';
 import { integer } from './operators/sequence.ts';
-import type { Named, TemplateSurroundings, Variables } from './plugins.ts';
+import type { Named, PluginContext, TemplateSurroundings, Variables } from './plugins.ts';
 import { bind } from './signature.ts';
 import { OMIT, Undefined } from './undefined.ts';
 
@@ -107,9 +107,9 @@ function joiner(args: Value[], named: Named): Value {
   return new Callable(() => (calls++ === 0 ? '' : sep));
 }
 
-function now(args: Value[], named: Named): Value {
+function now(args: Value[], named: Named, { surroundings }: PluginContext): Value {
   const { utc, fmt } = bind({ utc: false, fmt: null }, args, named);
-  const time = isTruthy(utc) ? timeAt(Date.now() * 1000) : localTime(Date.now());
+  const time = isTruthy(utc) ? timeAt(Date.now() * 1000) : localTime(Date.now(), zoneOf(surroundings.env));
   return isTruthy(fmt) ? strftime(str(fmt), time) : time;
 }
 
