@@ -94,3 +94,52 @@ test('JSON variables may mark a text as unsafe, or as a vault', async () => {
   expect(await messages({ 'main.yml': main, extravars: text }, { extraVars: ['@extravars'] })).toEqual(expected);
   expect(await messages({ 'main.yml': main }, { extraVars: [text] })).toEqual(expected);
 });
+
+test("a relative PYTHONPATH starts at the run's folder", async () => {
+  const files = {
+    'main.yml': '- include_role: {name: acme.tools.greet}',
+    'lib/ansible_collections/acme/tools/roles/greet/tasks/main.yml': '- debug: {msg: found}',
+  };
+  expect(await messages(files, { env: { ...process.env, PYTHONPATH: 'lib' } })).toContain('found');
+});
+
+test('now() and strftime use the TZ of their run', async () => {
+  const main = `
+- debug:
+    msg:
+      - "{{ '%F %R %z' | strftime(0) }}"
+      - "{{ ((now() - now(utc=true)).total_seconds() / 60) | round | int }}"`;
+  const run = (TZ) => messages({ 'main.yml': main }, { env: { ...process.env, TZ } });
+  expect(await Promise.all(['Asia/Kolkata', ':Etc/GMT+3', 'Nowhere'].map(run))).toEqual([
+    [['1970-01-01 05:30 +0530', 330]],
+    [['1969-12-31 21:00 -0300', -180]],
+    [expect.stringContaining('TZ must name a time zone')],
+  ]);
+});
+
+test('a vault value stays encrypted in to_yaml after combine and set_fact, and a plain one like it stays plain', async () => {
+  const cases = {
+    "d | combine({'z': 1})": ['k'],
+    "d | combine({'k': 'hi'})": [],
+    "{'k': 'hi'} | combine({'k': s})": ['k'],
+    "{'n': d} | combine({'n': {'z': s}}, recursive=true)": ['k', 'z'],
+    whole: ['k'],
+    "merged | combine({'y': 'hi'})": ['k', 'z'],
+    written: ['k'],
+    listed: ['-'],
+  };
+  const main = `
+- hosts: localhost
+  gather_facts: false
+  vars: {s: ${vault('hi')}, d: {k: "{{ s }}", p: hi}}
+  tasks:
+    - set_fact:
+        whole: "{{ d }}"
+        merged: "{{ d | combine({'z': s}) }}"
+        written: {k: "{{ s }}", p: hi}
+        listed: ["{{ omit }}", "{{ s }}", hi]
+    - debug: {msg: ${JSON.stringify(Object.keys(cases).map((value) => `{{ ${value} | to_nice_yaml }}`))}}`;
+  const [, texts] = await messages({ 'main.yml': main });
+  expect(texts.map((text) => text.match(/[\w-](?=:? +!vault)/g) ?? [])).toEqual(Object.values(cases));
+  expect(texts.at(-1)).toMatch(/^- !vault[\s\S]*\n- hi\n$/);
+});

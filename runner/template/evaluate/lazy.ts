@@ -5,7 +5,7 @@ import { DICT_METHODS } from '../methods/dict.ts';
 import { getAttribute, getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
 import { BLANK, defined, OMIT, toUndefined } from '../undefined.ts';
-import { VaultText } from '../vault-text.ts';
+import { copySeals, noteSeal, seals, VaultText } from '../vault-text.ts';
 import { Entry } from './entry.ts';
 import { after, attempt, each, mapEach, type Pending } from './pending.ts';
 import { type Changes, type Container, isContainer, isUnstorable, Walk } from './settled.ts';
@@ -23,6 +23,7 @@ export class LazyValues implements Changes {
   lastVault: VaultText | undefined;
   /** As in Python and Ansible 2.18, what is passed on is the very same list or dict. */
   sharesAll = false;
+  private hasReadVault = false;
   private literals: Set<Container> | undefined;
   /** The `DeferredDict` behind each opened one. It may answer to keys that it does not list, as `hostvars` does. */
   private origins: Map<Value, DeferredDict> | undefined;
@@ -36,6 +37,7 @@ export class LazyValues implements Changes {
     if (value instanceof VaultText) {
       const plain = value.resolve();
       this.lastVault = value;
+      this.hasReadVault = true;
       return plain;
     }
     const known = this.rendered?.get(value);
@@ -117,6 +119,7 @@ export class LazyValues implements Changes {
       this.changedShared = true;
       current = this.standIn(container, shallowCopy(container));
     }
+    seals.delete(current);
     // A stand-in is of its original's type.
     return current as Given;
   }
@@ -170,8 +173,10 @@ export class LazyValues implements Changes {
       const forced = each<[Value, Value]>([...value.entries()], ([key, member]) =>
         after(this.forceAt(member, keepUndefined, walk, depth + 1), (ready) => {
           if (ready === member) return;
-          if (!this.owned?.has(target)) target = this.standIn(value, shallowCopy(value));
+          if (!this.owned?.has(target)) target = this.standIn(value, copySeals(value, shallowCopy(value)));
           setMember(target, key, ready);
+          const written = this.behind(member);
+          if (written instanceof VaultText) noteSeal(target, key, written);
         }),
       );
       return after(forced, () => target);
@@ -185,11 +190,30 @@ export class LazyValues implements Changes {
       if (!isContainer(value) || value instanceof Range) return storable(value);
       const members = mapEach([...value.values()], (member) => this.finalizeAt(member, walk, depth + 1));
       return after(members, (ready) => {
-        if (!isDict(value)) return ready.filter((member) => member !== OMIT);
+        if (!isDict(value))
+          return this.keepSeals(
+            value,
+            ready,
+            ready.filter((member) => member !== OMIT),
+          );
         const entries = Array.from(value.keys(), (key, index): [Value, Value] => [key, ready[index] ?? null]);
-        return new Map(entries.filter(([, member]) => member !== OMIT));
+        return this.keepSeals(value, ready, new Map(entries.filter(([, member]) => member !== OMIT)));
       });
     });
+  }
+
+  /** Records which members of `result`, made of the `ready` members of `given`, were `!vault` values. */
+  private keepSeals(given: Container, ready: readonly Value[], result: Container): Container {
+    const known = seals.get(given);
+    // With 2.18's typing a template's result has been text, which keeps no vault.
+    if (this.sharesAll || (!known && !this.hasReadVault)) return result;
+    let [index, kept] = [0, 0];
+    for (const [key, member] of given.entries()) {
+      if (ready[index++] === OMIT) continue;
+      const written = this.behind(member);
+      noteSeal(result, isDict(given) ? key : kept++, written instanceof VaultText ? written : known?.get(key));
+    }
+    return result;
   }
 }
 

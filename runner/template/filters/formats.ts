@@ -7,13 +7,12 @@ import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/
 import { dumpYaml, TaggedBlock } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { withForced } from '../evaluate/forced.ts';
-import type { LazyValues } from '../evaluate/lazy.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
-import { VaultText } from '../vault-text.ts';
+import { seals, VaultText } from '../vault-text.ts';
 import {
   bytesOf,
   decodeText,
@@ -113,21 +112,25 @@ function checkLeaves(value: Value, check: (leaf: Value, isKey: boolean) => void)
 function yamlFilter(readOptions: (args: Value[], named: Named) => Bound<typeof YAML_OPTIONS>): Filter {
   return lazily((input, args, named, { values }) =>
     withForced([input, ...args], named, values, ([rendered = null, ...rest], options) =>
-      writeYaml(resealed(rendered, input, values), readOptions(rest, options)),
+      writeYaml(resealed(rendered, values.behind(input)), readOptions(rest, options)),
     ),
   );
 }
 
 /** The rendered value, with each member that was written as a `!vault` value encrypted again. */
-function resealed(rendered: Value, member: Value, values: LazyValues): Value {
-  const written = values.behind(member);
+function resealed(rendered: Value, written: Value | undefined): Value {
   if (written instanceof VaultText) return new TaggedBlock('!vault', written.sealed);
-  if (rendered === written) return rendered;
-  if (isDict(rendered) && isDict(written)) {
-    return new Map(Array.from(rendered, ([key, item]) => [key, resealed(item, written.get(key) ?? null, values)]));
-  }
-  const areAligned = Array.isArray(rendered) && Array.isArray(written) && rendered.length === written.length;
-  return areAligned ? rendered.map((item, index) => resealed(item, written[index] ?? null, values)) : rendered;
+  if (!isDict(rendered) && !Array.isArray(rendered)) return rendered;
+  const sealed = seals.get(rendered);
+  const members = Array.from<[Value, Value], [Value, Value]>(rendered.entries(), ([key, member]) => [
+    key,
+    resealed(member, sealed?.get(key)),
+  ]);
+  if (isDict(rendered))
+    return members.every(([key, member]) => member === rendered.get(key)) ? rendered : new Map(members);
+  return members.every(([, member], index) => member === rendered[index])
+    ? rendered
+    : members.map(([, member]) => member);
 }
 
 function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {
