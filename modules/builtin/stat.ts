@@ -1,10 +1,10 @@
-import { constants, lstatSync, readlinkSync, statSync } from 'node:fs';
+import { constants, readlinkSync } from 'node:fs';
 import { spec } from '#generated/specs/stat.js';
 import { digest } from '../sdk/files/digest.ts';
 import { readContext } from '../sdk/files/selinux.ts';
-import { canAccess, errorCode, realPath, statusOf, under } from '../sdk/files/status.ts';
+import { canAccess, realPath, statusOf, under } from '../sdk/files/status.ts';
 import { askTool } from '../sdk/files/tool.ts';
-import { defineModule, type Environment, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
+import { defineModule, type Environment } from '../sdk/module.ts';
 import type { JsonObject } from '../values/json.ts';
 import { statusFacts } from './paths/facts.ts';
 
@@ -34,7 +34,7 @@ const FLAG_NAMES: Readonly<Record<string, string>> = {
 export default defineModule(spec, (args, { cwd, env }) => {
   const path = under(cwd, args.path);
   const status = statusOf(path, args.follow);
-  if (!status) return absence(path, args.follow);
+  if (!status) return { stat: { exists: false } };
   const readable = canAccess(path, constants.R_OK);
   return {
     stat: {
@@ -56,17 +56,6 @@ export default defineModule(spec, (args, { cwd, env }) => {
     },
   };
 });
-
-/** As in Ansible, a path that leads through a file or round a loop of links is a mistake. */
-function absence(path: string, follow: boolean): ModuleResult {
-  try {
-    (follow ? statSync : lstatSync)(path);
-  } catch (error) {
-    if (errorCode(error) === 'ENOTDIR') throw new ModuleFailure('Not a directory');
-    if (errorCode(error) === 'ELOOP') throw new ModuleFailure('Too many levels of symbolic links');
-  }
-  return { stat: { exists: false } };
-}
 
 function mimeFacts(path: string, env: Environment): JsonObject {
   const answer = askTool(['file', '--brief', '--mime', '--', path], env) ?? '';

@@ -82,12 +82,17 @@ export class TemplateCheck {
     let parsed: Parsed;
     try {
       parsed = parse(text, form, locate);
-      for (const tag of parsed.extensionTags) requireExtension(tag, this.project.settings.jinja2Extensions, locate);
     } catch (thrown) {
       const error = withPlace(thrown, locate, 0);
       if (!(error instanceof InputError)) throw error;
       this.inspection.findings.addError(this.severity, error);
       return undefined;
+    }
+    try {
+      for (const tag of parsed.extensionTags) requireExtension(tag, this.project.settings.jinja2Extensions, locate);
+    } catch (error) {
+      // The run's environment may turn it on.
+      this.inspection.findings.addError('warning', error);
     }
     for (const { kind, name, offset, conditional } of parsed.references) {
       await this.plugin(kind, name, locate(offset), conditional);

@@ -55,7 +55,7 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
     );
   }
   const own = readArguments(given, action.name, placeOfValue(source, key), context.files.author);
-  if (context.onError && own.templates.some((text) => typeof text === 'string'))
+  if (context.onError && !source.has('ignore_errors') && own.templates.some((text) => typeof text === 'string'))
     throw rawParamsError(written, placeOfValue(source, key));
   return isDict(extra)
     ? taskOf(action, new Map([...extra, ...own.args]), own.templates)

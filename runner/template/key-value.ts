@@ -69,7 +69,7 @@ function wordSpans(text: string, lenient: boolean): [number, number][] {
     }
   }
   if (!lenient && (quote || open.length > 0)) {
-    throw new InputError('failed at splitting arguments: a quote or a template is not closed');
+    throw new InputError('failed at splitting arguments: a quote or a template is unbalanced');
   }
   if (start >= 0) spans.push([start, text.length]);
   return spans;

@@ -44,7 +44,7 @@ test('a built module has check mode, masked diffs, changed and the guard, with n
   const { cwd, path } = await project();
   const run = async (...flags) => (await playshift(['run', 'site.yml', '-v', '--diff', ...flags], { cwd })).all;
   const checked = await run('--check', '-e', 'password=canary');
-  expect(checked).toMatch(/\+ +password: '?\*{8}[\s\S]*changed=1/);
+  expect(checked).toMatch(/\+ +"password": "\*{8}[\s\S]*changed=1/);
   expect(checked).not.toMatch(/canary|Y2FuYXJ5/);
   expect((await rawApi('GET', path)).status).toBe(404);
   expect(await run('-e', 'password=canary fail=true')).toMatch(/"changed": true, "msg": "stopped halfway", "step": 2/);

@@ -13,7 +13,7 @@ function withTripwire(files) {
   const core = 'ansible/lib/python3/site-packages/ansible';
   const folder = project({
     ...files,
-    'ansible/bin/python3': '#!/bin/sh\ntouch started\necho "ImportError: it is broken" >&2\n',
+    'ansible/bin/python3': '#!/bin/sh\ntouch "$(dirname "$0")/../../started"\necho "ImportError: it is broken" >&2\n',
     'ansible/bin/ansible-playbook': '#!',
     [`${core}/release.py`]: '',
     [`${core}/modules/apt.py`]: '',

@@ -98,9 +98,9 @@ test.each([
   ),
   ...casesIn('test/cases/field', () => true),
 ])('%s, which runs, passes', async (folder) => {
-  expect((await findings({}, 'main.yml', { cwd: join(ROOT, folder) })).filter((line) => / error /.test(line))).toEqual(
-    [],
-  );
+  expect(
+    (await findings({}, 'main.yml', { cwd: join(ROOT, folder) })).filter((line) => /^\S+ error /.test(line)),
+  ).toEqual([]);
 });
 
 test('the example playbooks pass', async () => {

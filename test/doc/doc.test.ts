@@ -24,12 +24,12 @@ test.each(schemas.map((schema) => [schema.title, schema['x-examples']]))(
     expect(examples.length).toBeGreaterThan(0);
     expect(validate(examples), JSON.stringify(validate.errors)).toBe(true);
     const found = await check({ playbooks: ['main.json'], cwd: scratch({ 'main.json': JSON.stringify(examples) }) });
-    // The files, roles and handlers that an example names are the reader's.
+    // The files, roles, handlers and variables that an example names are the reader's.
     expect(
       found
         .sorted()
         .map(({ message }) => message)
-        .filter((message) => !/^(Could not find|the role|No handler)/.test(message)),
+        .filter((message) => !/^(Could not find|the role|No handler|Nothing in the project defines)/.test(message)),
     ).toEqual([]);
   },
 );

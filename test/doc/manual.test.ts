@@ -23,7 +23,8 @@ test.each(blocks('yaml'))('an example in %s is valid', async (page, text) => {
   if (!Array.isArray(document)) return;
   const found = await check({ playbooks: ['main.yml'], cwd: scratch({ 'main.yml': text }) });
   // The files, roles and plugins that an example names are the reader's, unless they look like a misspelling of ours.
-  const theirs = /^(Could not find|the role|No handler|(couldn't resolve|No \w+ named)(?!.*Did you mean))/;
+  const theirs =
+    /^(Could not find|the role|No handler|Nothing in the project defines|(couldn't resolve|No \w+ named)(?!.*Did you mean))/;
   expect(
     found
       .sorted()

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { toDict } from '../../modules/values/json.ts';
 import { kustomize } from '../../runner/template/collections/kustomize.ts';
 import { scratch } from '../support/playshift.ts';
@@ -8,10 +8,9 @@ const ECHO = '#!/bin/sh\necho "$0 $* $A"\n';
 
 function lookUp(files, named) {
   const folder = scratch(files);
-  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(folder);
-  onTestFinished(() => cwd.mockRestore());
   const surroundings = {
     env: { PATH: join(folder, 'bin') },
+    cwd: folder,
     baseDirectory: '/',
     signal: new AbortController().signal,
   };

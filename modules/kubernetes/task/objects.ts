@@ -21,6 +21,8 @@ export async function manageObjects(
   args: ManageArguments,
 ): Promise<ModuleResult> {
   const task: Task = { cluster, args, wait: await readWait(args, readinessFor(cluster.context.name)) };
+  // `validate` has had its say on unknown fields.
+  const query = args.validate && { fieldValidation: 'Ignore' };
   const hashing = new Hashing(task);
   const steps = definitions.map((object): { object: KubeObject; entry: ObjectResult } => ({
     object,
@@ -48,7 +50,7 @@ export async function manageObjects(
       attempt(entry, async () => {
         if (args.state === 'absent') await removeObject(task, hashing.rename(object), entry);
         else if (isSelected(task, object, entry)) {
-          await writeObject(task, await hashing.prepare(object, entry), entry, { survey });
+          await writeObject(task, await hashing.prepare(object, entry), entry, { survey, query });
         }
       });
   });

@@ -63,7 +63,7 @@ export function asJobResult(result: Dict): Dict {
 }
 
 export function overdue(seconds: number): string {
-  return `async task did not complete within its limit of ${seconds}s`;
+  return `async task did not complete within the requested time, which is ${seconds}s`;
 }
 
 function newJobId(): string {

@@ -22,7 +22,8 @@ export const kustomize: Lookup = async (terms, named, { surroundings }) => {
   const program = options.binary_path
     ? str(options.binary_path)
     : (findProgram('kustomize', folders) ?? findProgram('kubectl', folders));
-  if (!program) throw new InputError('neither kustomize nor kubectl is on PATH or in opt_dirs');
+  if (!program)
+    throw new InputError('Failed to find required executable: neither kustomize nor kubectl is on PATH or in opt_dirs');
   const folder = str(options.dir ?? '.').replace(/^-/, './-');
   const verb = basename(program).includes('kustomize') ? 'build' : 'kustomize';
   const argv = [program, verb, folder, ...(flagOption(options.enable_helm) ? ['--enable-helm'] : [])];
@@ -31,7 +32,7 @@ export const kustomize: Lookup = async (terms, named, { surroundings }) => {
     cwd,
     signal,
   }).catch((error: unknown) => Promise.reject(new InputError(`could not run ${program}: ${messageOf(error)}`)));
-  if (rc !== 0) throw new InputError(`kustomize command failed with ${rc}: ${stderr.trim()}`);
+  if (rc !== 0) throw new InputError(`kustomize command failed with exit code: ${rc}, error: ${stderr.trim()}`);
   if (stderr.trim()) warn(`kustomize: ${stderr.trim()}`);
   return [stdout];
 };
