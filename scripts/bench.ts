@@ -42,7 +42,14 @@ const results: Measured[] = [];
 for (const workload of all.filter(({ id }) => positionals.length === 0 || positionals.includes(id))) {
   const contenders = workload.contenders.filter(({ name }) => name !== values.without);
   const targets = workload.targets.filter(({ peer }) => peer !== values.without);
-  const measured = await measure({ ...workload, contenders, targets }, root, Number(values.budget));
+  const measured = await measure({ ...workload, contenders, targets }, root, Number(values.budget)).catch(
+    console.error,
+  );
+  // One workload that fails does not cost the figures of the others.
+  if (!measured) {
+    process.exitCode = 1;
+    continue;
+  }
   const { rows, met } = rowsOf(measured);
   console.log(rows.join('\n'));
   if (!met) process.exitCode = 1;
