@@ -100,7 +100,7 @@ export class PlayCheck {
       if (str(key).startsWith('with_')) await templates.plugin('lookup', str(key).slice(5), place);
     }
 
-    const schema = ['python', 'program'].includes(action.family) ? action.schema : SCHEMAS.get(action.name);
+    const schema = ['python', 'program', 'custom'].includes(action.family) ? action.schema : SCHEMAS.get(action.name);
     const complete = task.argumentTemplates.length === 0 && defaultsFor(task, this.context.collections).length === 0;
     for (const problem of schema ? argumentProblems(schema, args, task.written, place, complete) : []) {
       findings.add(severity, problem.message, problem.place);

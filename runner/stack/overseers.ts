@@ -1,7 +1,7 @@
 import type { Overseer } from '../execute/overseer.ts';
 import type { Task } from '../playbook/model.ts';
 
-const CLUSTER_FAMILIES = ['kubernetes', 'openshift', 'helm'];
+const CLUSTER_FAMILIES = ['custom', 'kubernetes', 'openshift', 'helm'];
 const COMMANDS = ['command', 'shell', 'script', 'raw', 'k8s_exec'];
 
 /** Both as one, the first outermost. */

@@ -79,3 +79,15 @@ test('check and doc know it, and it carries the notices of what it bundles', asy
   expect((await playshift(['doc'], { cwd })).stdout).toMatch(/tenant +Keeps a tenant/);
   expect(readFileSync(join(cwd, 'library/tenant'), 'utf8')).toMatch(/^ajv \(MIT\)\n\nThe MIT License/m);
 });
+
+test('a plan predicts it in full, and an undo takes it back in full', async () => {
+  const { cwd, namespace, path } = await project();
+  const say = async (...words) => (await playshift(words, { cwd })).all;
+  const stack = `${namespace}/web`;
+  const plan = JSON.parse(await say('plan', 'site.yml', '-e', 'password=one', '--output', 'json'));
+  expect(plan).toMatchObject({ changes: [{ action: 'create', kind: 'Secret' }], notPredicted: [] });
+  await say('run', 'site.yml', '-e', 'password=one', '--stack', stack);
+  expect((await rawApi('GET', path)).status).toBe(200);
+  expect(await say('stack', 'undo', stack)).not.toContain('cannot go back');
+  expect((await rawApi('GET', path)).status).toBe(404);
+});

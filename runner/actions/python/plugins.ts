@@ -53,7 +53,7 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
         usesCluster && !context.launcher.become && !context.jobSeconds
           ? (await import('../hosted.ts')).runHosted(file, args, context)
           : (await import('./programs.ts')).runProgramModule(file, style, args, context);
-      return { found, names, family: 'program', schema, obstacle: undefined, run };
+      return { found, names, family: usesCluster ? 'custom' : 'program', schema, obstacle: undefined, run };
     }
     return {
       found,
