@@ -20,7 +20,9 @@ const RELEASES: Readonly<Record<string, (draft: KubeObject, spec: JsonObject) =>
     draft.spec = without(spec, ['volumeName', 'selector', ...(spec.storageClassName ? [] : ['storageClassName'])]);
     draft.status = undefined;
   },
-  'batch/v1 Job'(_draft, spec) {
+  'batch/v1 Job'(draft, spec) {
+    // The Job controller starts it again at once, and the server then refuses the old times.
+    draft.status = undefined;
     if (spec.manualSelector) return;
     const template = objectAt(spec, 'template.metadata');
     template.labels = without(objectAt(template, 'labels'), JOB_LABELS);
