@@ -2,7 +2,7 @@ import { InputError } from '../../modules/values/errors.ts';
 import { str } from '../../modules/values/text.ts';
 import { isDict, type Value } from '../../modules/values/value.ts';
 import { actionOf } from '../actions/resolved.ts';
-import { remoteHostProblem } from '../execute/connection.ts';
+import { isLocalConnection, remoteHostProblem } from '../execute/connection.ts';
 import type { Run } from '../execute/context.ts';
 import { selectHosts } from '../execute/play-hosts.ts';
 import type { Play, Task } from '../playbook/model.ts';
@@ -23,23 +23,19 @@ export async function hasRemoteHost(play: Play, run: Run): Promise<boolean> {
   return (
     !THIS_MACHINE.test(str(play.source.get('hosts') ?? '')) &&
     !play.vars.some(setsLocal) &&
-    !isLocal(run.settings.connection)
+    !isLocalConnection(run.settings.connection)
   );
 }
 
 /** Whether only real Ansible can run a task. */
 export function needsWrap(task: Task, playIsRemote: boolean): boolean {
   const { keywords, vars } = task.scope;
-  if (!actionOf(task).needsConnection || isLocal(keywords.get('connection')?.value) || vars.some(setsLocal))
+  if (!actionOf(task).needsConnection || isLocalConnection(keywords.get('connection')?.value) || vars.some(setsLocal))
     return false;
   const delegate = keywords.get('delegate_to')?.value;
   return delegate ? !THIS_MACHINE.test(str(delegate)) : playIsRemote;
 }
 
 function setsLocal(variables: Value): boolean {
-  return isDict(variables) && isLocal(variables.get('ansible_connection'));
-}
-
-function isLocal(connection: Value | undefined): boolean {
-  return /^(?:ansible\.\w+\.)?local$/.test(str(connection ?? ''));
+  return isDict(variables) && isLocalConnection(variables.get('ansible_connection'));
 }
