@@ -5,6 +5,7 @@ import { bytesOf } from '../sdk/files/replace.ts';
 import { statusOf, under } from '../sdk/files/status.ts';
 import { defineModule, ModuleFailure } from '../sdk/module.ts';
 import { compileRegex } from '../values/regex/index.ts';
+import { patiently } from '../values/regex/patience.ts';
 import { placeFile } from './copying/place.ts';
 import { listSource, receive, type SourceItem } from './copying/upload.ts';
 
@@ -16,16 +17,11 @@ export default defineModule(spec, async (args, context) => {
   const delimiter = args.delimiter
     ?.replace(/\\([nrt\\])/g, (written, letter) => ESCAPES[letter] ?? written)
     .replace(/(?<=[^\n])$/, '\n');
+  const files = (args._upload ? receive(args._upload) : listFolder(src, context.cwd))
+    .filter((entry) => entry.kind === 'file')
+    .filter(({ path }) => !path.includes('/') && !(args.ignore_hidden && path.startsWith('.')));
   const pieces: Uint8Array[] = [];
-  for (const entry of args._upload ? receive(args._upload) : listFolder(src, context.cwd)) {
-    const { path } = entry;
-    if (
-      entry.kind !== 'file' ||
-      path.includes('/') ||
-      (args.ignore_hidden && path.startsWith('.')) ||
-      !pattern.search(path)
-    )
-      continue;
+  for (const entry of await patiently(context, () => files.filter(({ path }) => pattern.search(path)))) {
     const previous = pieces.at(-1);
     if (previous) pieces.push(Buffer.from((previous.at(-1) === 0x0a ? '' : '\n') + (delimiter ?? '')));
     pieces.push(bytesOf(entry.content));

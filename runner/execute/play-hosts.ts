@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { readSource } from '../../modules/sdk/paths.ts';
 import { compareText } from '../../modules/values/equality.ts';
 import { InputError } from '../../modules/values/errors.ts';
+import { patiently } from '../../modules/values/regex/patience.ts';
 import { keywordOf } from '../playbook/keywords.ts';
 import type { Play, Task } from '../playbook/model.ts';
 import { matchHosts } from '../template/host-patterns.ts';
@@ -29,8 +30,8 @@ export async function selectHosts(
   quiet = false,
 ): Promise<{ patterns: string[]; hosts: string[]; ordered: string[] }> {
   const patterns = await renderNames(play.source.get('hosts'), templar);
-  const limit = limitOf(run);
-  const matched = match(
+  const limit = await limitOf(run);
+  const matched = await match(
     patterns.length > 1 ? patterns.flatMap((pattern) => pattern.split(':')).join(',') : (patterns[0] ?? ''),
     run,
     quiet,
@@ -50,8 +51,8 @@ export async function gatheringSteps(play: Play, templar: Templar, run: Run): Pr
   return play.gatherFacts && (asked ?? run.settings.gathering !== 'explicit') ? [play.gatherFacts] : [];
 }
 
-export function checkLimit(run: Run): void {
-  if (run.variables.inventory.hosts.size > 0 && limitOf(run)?.size === 0) {
+export async function checkLimit(run: Run): Promise<void> {
+  if (run.variables.inventory.hosts.size > 0 && (await limitOf(run))?.size === 0) {
     throw new InputError('--limit matches no host of the inventory, so there are no hosts to target');
   }
 }
@@ -75,21 +76,27 @@ export async function batchesOf(hosts: readonly string[], play: Play, templar: T
   return batches;
 }
 
-function limitOf(run: Run): Set<string> | undefined {
+async function limitOf(run: Run): Promise<Set<string> | undefined> {
   const { limit } = run.options;
   if (!limit) return undefined;
   const fromFile = (_all: string, path: string): string =>
     readSource(resolve(run.cwd, path)).text.split(/\s+/).join(',');
-  return new Set(match(limit.replace(/(?<=^|,)@([^,]+)/g, fromFile), run, false));
+  return new Set(await match(limit.replace(/(?<=^|,)@([^,]+)/g, fromFile), run, false));
 }
 
-function match(pattern: string, { variables: { inventory }, settings, warn }: Run, quiet: boolean): string[] {
-  return matchHosts(pattern, inventory.membership(), (term) => {
+async function match(pattern: string, run: Run, quiet: boolean): Promise<string[]> {
+  const {
+    variables: { inventory },
+    settings,
+    warn,
+  } = run;
+  const otherwise = (term: string): string[] => {
     const implicit = inventory.find(term);
     if (implicit) return [implicit.name];
     const message = `Could not match '${term}' to any host or group`;
     if (settings.patternMismatch === 'error' && !quiet) throw new InputError(message);
     if (settings.patternMismatch === 'warning' && !quiet) warn(message);
     return [];
-  });
+  };
+  return patiently(run, () => matchHosts(pattern, inventory.membership(), otherwise));
 }

@@ -39,7 +39,7 @@ async function loadAndRun(run: Run): Promise<number> {
     playbooks.push([name, loaded]);
     plays.push(...loaded);
   }
-  checkLimit(run);
+  await checkLimit(run);
   if (run.options.list) {
     const { listPlaybook } = await import('./listing.ts');
     for (const [name, loaded] of playbooks) run.emit({ type: 'listing', text: await listPlaybook(name, loaded, run) });

@@ -1,5 +1,7 @@
 import { EventEmitter, once } from 'node:events';
-import { expect, test } from 'vitest';
+import { createServer } from 'node:net';
+import { afterAll, expect, test } from 'vitest';
+import { matchesGlob } from '../../modules/sdk/files/glob.ts';
 import { toJson } from '../../modules/values/json.ts';
 import { runPlaybook } from '../../runner/execute/run.ts';
 import { authored } from '../../runner/template/authored.ts';
@@ -17,6 +19,13 @@ const BUSY_TEMPLATES = [
   "{{ ([range(100000) | list] * 100000) | map('sum') | list }}",
   "{{ 'word' | password_hash('sha512', rounds=10000000) }}",
 ];
+const HEAT = {
+  heat_template_version: '2018-08-31',
+  parameters: { p: { type: 'string', default: HOPELESS, constraints: [{ allowed_pattern: '(a+)+$' }] } },
+};
+const talker = createServer((socket) => socket.on('error', () => undefined).end(HOPELESS)).listen(0, '127.0.0.1');
+await once(talker, 'listening');
+afterAll(() => void talker.close());
 const BUSY_TASKS = [
   ...BUSY_TEMPLATES.map((msg) => ({ debug: { msg } })),
   { debug: {}, when: `'${HOPELESS}' is search('^(a+)+$')` },
@@ -25,11 +34,25 @@ const BUSY_TASKS = [
   { replace: { path: 'text', regexp: '^(a+)+$' } },
   { find: { paths: '.', contains: '^(a+)+$' } },
   { wait_for: { path: 'text', search_regex: '^(a+)+$' } },
+  { wait_for: { port: talker.address().port, search_regex: '^(a+)+$' } },
+  { assemble: { src: '.', dest: 'whole', regexp: '^(a+)+$' } },
+  { include_vars: { dir: '.', files_matching: '^(a+)+$' } },
+  { include_vars: { dir: '.', ignore_files: ['^(a+)+'], ignore_unknown_extensions: true } },
+  { heat_resolve: { template: HEAT } },
+  { debug: { msg: '{{ heat | heat_resolve }}' }, vars: { heat: HEAT } },
+  { debug: { msg: "{{ lookup('ini', '(a+)+$', file='keys.ini', re=true) }}" } },
+  { debug: { msg: "{{ lookup('inventory_hostnames', '~(a+)+$') }}" } },
 ];
 
 function start(tasks, options) {
-  const cwd = scratch({ 'main.yml': JSON.stringify(tasks), text: HOPELESS });
-  return runPlaybook({ playbooks: ['main.yml'], cwd, ...options });
+  const cwd = scratch({
+    'main.yml': JSON.stringify(tasks),
+    text: HOPELESS,
+    [HOPELESS]: '',
+    'keys.ini': `[global]\n${HOPELESS}=1`,
+    hosts: `localhost ansible_connection=local\n${HOPELESS}`,
+  });
+  return runPlaybook({ playbooks: ['main.yml'], inventory: ['hosts'], cwd, ...options });
 }
 
 test.for(BUSY_TASKS)('a busy run lets another finish, and its signal ends it: %j', async (task) => {
@@ -40,6 +63,24 @@ test.for(BUSY_TASKS)('a busy run lets another finish, and its signal ends it: %j
   expect((await start([{ command: 'true' }])).exitCode).toBe(0);
   stop.abort(new Error('enough'));
   expect((await busy).exitCode).toBe(99);
+});
+
+test.for([
+  ['hosts', '~(a+)+$', undefined],
+  ['--limit', 'all', '~(a+)+$'],
+])('a signal ends a pattern of %s', async ([, hosts, limit]) => {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(new Error('enough')), 150);
+  expect((await start([{ hosts, tasks: [] }], { limit, signal: stop.signal })).exitCode).toBe(99);
+});
+
+test('a glob with many stars does not backtrack', () => {
+  expect(['*b', '*!', 'a!', ''].map((end) => matchesGlob(HOPELESS, '*a'.repeat(25) + end))).toEqual([
+    false,
+    true,
+    true,
+    false,
+  ]);
 });
 
 test.for([0, 3, 8])('timeout ends busy task %i', async (index) => {

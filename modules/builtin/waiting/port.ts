@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Match, Pattern } from '../../values/regex/index.ts';
+import { patiently } from '../../values/regex/patience.ts';
 
 export interface PortProbe {
   readonly host: string;
@@ -12,34 +14,32 @@ export interface PortProbe {
 const MAX_HEARD = 1 << 20;
 
 /** Whether a port accepts a connection or, if something is expected of it, the match. */
-export function probePort(
+export async function probePort(
   { host, port, connectMs, expected }: PortProbe,
   signal: AbortSignal,
 ): Promise<boolean | Match> {
-  return new Promise((resolve) => {
-    const socket = connect({ host, port });
-    const giveUp = (): void => finish(false);
-    let timer = setTimeout(giveUp, connectMs);
-    const finish = (outcome: boolean | Match): void => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', giveUp);
-      socket.destroy();
-      resolve(outcome);
-    };
-    signal.addEventListener('abort', giveUp);
-    socket
-      .on('error', giveUp)
-      .on('close', giveUp)
-      .on('connect', () => {
-        if (!expected) return finish(true);
-        clearTimeout(timer);
-        timer = setTimeout(giveUp, expected.listenMs);
-        let heard = '';
-        socket.setEncoding('utf8').on('data', (text) => {
-          heard = heard.slice(-MAX_HEARD) + text;
-          const match = expected.pattern.search(heard);
-          if (match) finish(match);
-        });
-      });
-  });
+  const socket = connect({ host, port }).on('error', () => undefined);
+  const giveUp = (): void => void socket.destroy(new Error('given up'));
+  let timer = setTimeout(giveUp, connectMs);
+  signal.addEventListener('abort', giveUp);
+  try {
+    await once(socket, 'connect');
+    if (!expected) return true;
+    clearTimeout(timer);
+    timer = setTimeout(giveUp, expected.listenMs);
+    let heard = '';
+    for await (const text of socket.setEncoding('utf8')) {
+      heard = heard.slice(-MAX_HEARD) + text;
+      const match = await patiently({ signal }, () => expected.pattern.search(heard));
+      if (match) return match;
+    }
+    return false;
+  } catch (error) {
+    if (error === socket.errored) return false;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', giveUp);
+    socket.destroy();
+  }
 }

@@ -4,10 +4,15 @@ import { canAccess, under } from './status.ts';
 
 /** Python's `fnmatch`: `*`, `?`, `[abc]` and `[!abc]`, in which `*` also matches slashes and leading dots. */
 export function matchesGlob(name: string, glob: string): boolean {
-  const pattern = glob.replace(/\[(!?)(\][^\]]*|[^\]]+)\]|\*+|./gsu, (part, negated?: string, members?: string) => {
-    if (members !== undefined) return `[${negated ? '^' : ''}${members.replace(/[\\^]/g, '\\$&')}]`;
-    return part === '?' ? '.' : part.startsWith('*') ? '.*' : escapeRegex(part);
-  });
+  const pieces = [''];
+  for (const [part, negated, members] of glob.matchAll(/\[(!?)(\][^\]]*|[^\]]+)\]|\*+|./gsu)) {
+    const set = members && `[${negated ? '^' : ''}${members.replace(/[\\^]/g, '\\$&')}]`;
+    pieces.push(part.startsWith('*') ? '' : pieces.pop() + (set ?? (part === '?' ? '.' : escapeRegex(part))));
+  }
+  // The first place for a piece between two stars is as good as any, so no glob backtracks for long.
+  const pattern = pieces.reduce(
+    (start, piece, index) => start + (index === pieces.length - 1 ? `.*${piece}` : `(?>.*?${piece})`),
+  );
   return compileRegex(pattern, { dotAll: true }).fullmatch(name) !== undefined;
 }
 

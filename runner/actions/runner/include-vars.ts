@@ -5,6 +5,7 @@ import { ModuleFailure } from '../../../modules/sdk/module.ts';
 import { compareText } from '../../../modules/values/equality.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
+import { patiently } from '../../../modules/values/regex/patience.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import { mergeDicts } from '../../inventory/merge.ts';
 import { secretSources } from '../../playbook/files.ts';
@@ -13,15 +14,16 @@ import { requireFile } from '../../template/find-file.ts';
 import type { ActionContext } from '../action.ts';
 import { defineAction } from './define.ts';
 
-export const includeVars = defineAction(spec, (args, context) => {
+export const includeVars = defineAction(spec, async (args, context) => {
   const { files, templar } = context;
   let paths: string[];
   let variables: Dict;
   try {
+    const { dir } = args;
     paths =
-      args.dir === undefined
+      dir === undefined
         ? [requireFile(templar.surroundings, 'vars', args.file?.trim() ?? '')]
-        : filesIn(args.dir, args, context);
+        : await patiently(context, () => filesIn(dir, args, context));
     variables = new Map(paths.flatMap((path) => [...files.loadVariables(path)]));
   } catch (error) {
     if (error instanceof InputError && error.place) throw error;

@@ -1,4 +1,5 @@
 import { repeatFilter, resolveFilter, strReplaceFilter } from '../../../modules/heat/filters.ts';
+import { matching } from '../filters/arguments.ts';
 import type { Filter, Lookup } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 
@@ -18,7 +19,7 @@ const BY_SHORT_NAME: Readonly<Record<string, Filter>> = {
   str_replace: strReplace,
   heat_repeat: repeat,
   repeat,
-  heat_resolve: resolve,
+  ...matching({ heat_resolve: resolve }),
 };
 
 export const filters: Readonly<Record<string, Filter>> = Object.fromEntries(

@@ -1,6 +1,7 @@
 import { InputError } from '../../../modules/values/errors.ts';
 import { interpolate, parseIni } from '../../../modules/values/ini.ts';
 import { compileRegex } from '../../../modules/values/regex/index.ts';
+import { patiently } from '../../../modules/values/regex/patience.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
 import { choose, textOf } from '../filters/arguments.ts';
@@ -21,7 +22,9 @@ const OPTIONS = {
   interpolation: true,
 };
 
-export const ini: Lookup = (terms, named, { surroundings }) =>
+export const ini: Lookup = (terms, named, context) => patiently(context.turns, () => findAll(terms, named, context));
+
+const findAll: Lookup = (terms, named, { surroundings }) =>
   terms.flatMap((term): Value[] => {
     const [key, inline] = readTerm(textOf(term, 'a term'));
     const options = readOptions(OPTIONS, named, inline);

@@ -32,7 +32,9 @@ export const variableLookups: Lookups = {
     const groups = dictFrom((await context.variable('groups')) ?? new Map(), 'groups must be a dict');
     const members = new Map(Array.from(groups, ([name, hosts]) => [str(name), iterate(hosts).map(str)]));
     const pattern = flatten(terms, Infinity, false).map(str).join(',');
-    return matchHosts(pattern, members, (name) => (LOCAL_NAMES.has(name) ? [name] : []));
+    return patiently(context.turns, () =>
+      matchHosts(pattern, members, (name) => (LOCAL_NAMES.has(name) ? [name] : [])),
+    );
   },
   varnames: (terms, _named, { surroundings: { variables }, turns }) => {
     const names = [...variables.names()];
