@@ -1,10 +1,21 @@
 import { describePlace, type Place } from './place.ts';
 
+/** What a name was meant to stand for, where nothing has that name. */
+export interface Missing {
+  readonly kind: 'role' | 'playbook' | 'module' | 'filter' | 'test' | 'lookup';
+  readonly name: string;
+  /** Something has a name that is close to it. */
+  readonly isNearMiss?: boolean;
+  /** Whether installing something may bring it, where that is known. */
+  readonly remedy?: 'install' | 'none' | undefined;
+}
+
 /** A mistake in a user's input. `message` is the cause alone; whoever reports it adds the place. */
 export class InputError extends Error {
   constructor(
     message: string,
     public place?: Place,
+    readonly missing?: Missing,
   ) {
     super(message);
   }

@@ -19,8 +19,7 @@ export function descriptionLine(description: Description): string {
 }
 
 /** Nothing for any other program, and for a module that was built before there were descriptions. */
-export function readDescription(file: string): Description | undefined {
-  const bytes = readFileSync(file);
+export function readDescription(file: string, bytes = readFileSync(file)): Description | undefined {
   const at = bytes.lastIndexOf(MARK);
   if (at < 0) return undefined;
   const description: Description & { version: number } = JSON.parse(bytes.toString('utf8', at + MARK.length));

@@ -1,4 +1,5 @@
 import type { ModuleSchema } from '../../modules/sdk/schema.ts';
+import type { Missing } from '../../modules/values/errors.ts';
 import type { PluginKind } from '../template/registry.ts';
 import type { Action } from './action.ts';
 
@@ -29,4 +30,5 @@ export interface NoAction {
   /** Names that might have been meant. */
   readonly candidates: readonly string[];
   readonly advice: string | undefined;
+  readonly remedy: Missing['remedy'];
 }

@@ -40,7 +40,8 @@ export class Resolver implements ActionResolver {
     if (!foreign.found) {
       const hint = didYouMean(written, [...NATIVE_ACTIONS.keys(), ...foreign.candidates]);
       const advice = foreign.advice ? ` ${foreign.advice}` : '';
-      throw new PlaybookError(`couldn't resolve module/action '${written}'.${hint}${advice}`, place);
+      const missing = { kind: 'module', name: written, isNearMiss: hint !== '', remedy: foreign.remedy } as const;
+      throw new PlaybookError(`couldn't resolve module/action '${written}'.${hint}${advice}`, place, missing);
     }
     const { names, family, schema, obstacle, prepare, run } = foreign;
     const redirected = NATIVE_ACTIONS.get(names.at(-1) ?? '');

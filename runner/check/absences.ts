@@ -1,10 +1,9 @@
 import { basename, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import type { Missing } from '../../modules/values/errors.ts';
 import { type Collections, splitFullName } from '../playbook/collections.ts';
 import type { ProjectFiles } from './project.ts';
 
-const ABSENT =
-  /^(?:the role '(?<role>[^']*)' was not found|the playbook: (?<playbook>\S+) could not|couldn't resolve module\/action '(?<module>[^']*)'|No (?:filter|test|lookup) named '(?<plugin>[^']*)')/;
 const DEPENDENCY_LISTS = /(?:requirements[^/]*|\/galaxy|execution-environment|\.zuul|zuul\.d\/[^/]*)\.ya?ml$/;
 const WELL_KNOWN = ['ansible.builtin', 'ansible.posix', 'kubernetes.core', 'community.general', 'community.okd'];
 
@@ -30,25 +29,24 @@ export class Absences {
     ]);
   }
 
-  /** Whether a message is about something that another machine, or another search path, may well have. */
-  excuses(message: string): boolean {
-    const { role, playbook, module, plugin } = ABSENT.exec(message)?.groups ?? {};
-    const name = role ?? playbook ?? module ?? plugin;
-    if (name === undefined || /\.ya?ml$/.test(playbook ?? '')) return false;
-    if (this.declared.includes(role ?? '\0') || this.present.has(`${role ? 'role' : 'module'} ${name}`)) return true;
-    if (role && this.isGenerated(role)) return true;
+  /** Whether another machine, or another search path, may well have it. */
+  excuses({ kind, name, isNearMiss, remedy }: Missing): boolean {
+    if (kind === 'playbook' && /\.ya?ml$/.test(name)) return false;
+    const isRole = kind === 'role';
+    if (this.present.has(`${isRole ? 'role' : 'module'} ${name}`)) return true;
+    if (isRole && (this.declared.includes(name) || this.isGenerated(name))) return true;
     const collection = splitFullName(name)?.collection;
     if (collection === 'ansible.legacy') return true;
     // Most of these two are built in, so a near miss is a misspelling even where they are not installed.
-    if (/^(?:ansible\.builtin|kubernetes\.core)$/.test(collection ?? '') && message.includes('Did you mean'))
-      return false;
+    if (/^(?:ansible\.builtin|kubernetes\.core)$/.test(collection ?? '') && isNearMiss) return false;
     if (collection && collection !== 'ansible.builtin') return this.isNotInstalled(collection);
-    if (/Did you mean|has been removed|does not have/.test(message)) return false;
-    // A Galaxy role's name, a plugin that needs Ansible, or a project whose dependencies may bring anything.
+    if (isNearMiss || remedy === 'none') return false;
+    const isPlugin = kind === 'filter' || kind === 'test' || kind === 'lookup';
+    // A Galaxy role's name, a module that needs Ansible, or a project whose dependencies may bring anything.
     return (
-      /^[\w-]+\.[\w-]+$/.test(role ?? '') ||
-      /it needs (?:Ansible|the collection)/i.test(message) ||
-      ((!plugin || plugin.startsWith('zuul')) && /^\W*(?:zuul|src):/m.test(this.declared))
+      (isRole && /^[\w-]+\.[\w-]+$/.test(name)) ||
+      remedy === 'install' ||
+      ((!isPlugin || name.startsWith('zuul')) && /^\W*(?:zuul|src):/m.test(this.declared))
     );
   }
 

@@ -101,7 +101,7 @@ async function checkTargets(
   const inventories = (run.options.inventory ?? []).map((source) => resolve(run.cwd, source));
   inspection.names.warnOfUndefined(findings, files, inspection.texts, inventories);
   const absences = new Absences(files, run.collections);
-  findings.excuse(({ message }) => absences.excuses(message));
+  findings.excuse((missing) => absences.excuses(missing));
 }
 
 async function playsOf({ file, role }: Target, project: Project): Promise<Play[]> {

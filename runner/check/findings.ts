@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../modules/values/errors.ts';
+import { InputError, type Missing, messageOf } from '../../modules/values/errors.ts';
 import { describePlace, type Place } from '../../modules/values/place.ts';
 
 export type Severity = 'error' | 'warning';
@@ -17,22 +17,27 @@ const FROM_BEST: readonly Route[] = ['native', 'python', 'wrap', 'unavailable'];
 /** What a check found. A file that is reached twice is reported once. */
 export class Findings {
   private readonly byText = new Map<string, Finding>();
+  private readonly missing = new Map<string, Missing>();
   /** By the task as written, with the plugins that keep it from running natively. */
   readonly routes = new Map<object, { route: Route; plugins: string[] }>();
 
-  add(severity: Severity, message: string, place: Place | undefined): void {
+  add(severity: Severity, message: string, place: Place | undefined, missing?: Missing): void {
     const key = `${place && describePlace(place)} ${message}`;
     if (this.byText.get(key)?.severity !== 'error') this.byText.set(key, { severity, message, place });
+    if (missing) this.missing.set(key, missing);
   }
 
   addError(severity: Severity, error: unknown, fallback?: Place): void {
-    this.add(severity, messageOf(error), (error instanceof InputError && error.place) || fallback);
+    const known = error instanceof InputError ? error : undefined;
+    this.add(severity, messageOf(error), known?.place ?? fallback, known?.missing);
   }
 
-  /** Makes warnings of some errors. */
-  excuse(isExcused: (finding: Finding) => boolean): void {
-    for (const [key, finding] of this.byText)
-      if (isExcused(finding)) this.byText.set(key, { ...finding, severity: 'warning' });
+  /** Makes warnings of some errors about what is missing. */
+  excuse(isExcused: (missing: Missing) => boolean): void {
+    for (const [key, missing] of this.missing) {
+      const finding = this.byText.get(key);
+      if (finding && isExcused(missing)) this.byText.set(key, { ...finding, severity: 'warning' });
+    }
   }
 
   /** A task takes the worst route of any plugin that it uses. */

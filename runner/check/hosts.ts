@@ -6,8 +6,7 @@ import { isLocalConnection, remoteHostProblem } from '../execute/connection.ts';
 import type { Run } from '../execute/context.ts';
 import { selectHosts } from '../execute/play-hosts.ts';
 import type { Play, Task } from '../playbook/model.ts';
-
-const THIS_MACHINE = /localhost|127\.0\.0\.1|::1/;
+import { LOCAL_NAMES } from '../template/host-patterns.ts';
 
 /** Whether a play has a host that is reached over a connection. One that the inventory does not have is taken to be. */
 export async function hasRemoteHost(play: Play, run: Run): Promise<boolean> {
@@ -21,7 +20,7 @@ export async function hasRemoteHost(play: Play, run: Run): Promise<boolean> {
     if (!(error instanceof InputError)) throw error;
   }
   return (
-    !THIS_MACHINE.test(str(play.source.get('hosts') ?? '')) &&
+    !mentionsThisMachine(play.source.get('hosts') ?? '') &&
     !play.vars.some(setsLocal) &&
     !isLocalConnection(run.settings.connection)
   );
@@ -33,7 +32,11 @@ export function needsWrap(task: Task, playIsRemote: boolean): boolean {
   if (!actionOf(task).needsConnection || isLocalConnection(keywords.get('connection')?.value) || vars.some(setsLocal))
     return false;
   const delegate = keywords.get('delegate_to')?.value;
-  return delegate ? !THIS_MACHINE.test(str(delegate)) : playIsRemote;
+  return delegate ? !mentionsThisMachine(delegate) : playIsRemote;
+}
+
+function mentionsThisMachine(written: Value): boolean {
+  return [...LOCAL_NAMES].some((name) => str(written).includes(name));
 }
 
 function setsLocal(variables: Value): boolean {

@@ -68,8 +68,9 @@ export class TemplateCheck {
     const provided = this.project.actions.mayProvide(kind, name);
     if (this.task) findings.route(this.task, provided ? 'python' : 'unavailable', `${name} (${kind})`);
     if (provided) return;
-    const message = `No ${kind} named '${name}'.${didYouMean(name, await pluginNames(kind))}`;
-    findings.add(conditional ? 'warning' : this.severity, message, place);
+    const hint = didYouMean(name, await pluginNames(kind));
+    const missing = { kind, name, isNearMiss: hint !== '' };
+    findings.add(conditional ? 'warning' : this.severity, `No ${kind} named '${name}'.${hint}`, place, missing);
   }
 
   private async expression({ value, place }: Keyword): Promise<Parsed | undefined> {

@@ -54,7 +54,8 @@ export function findPlaybook(name: string, folder: string, project: Project, pla
   const collection = full && !isFile(resolve(folder, name)) && project.collections.find(full.collection);
   const inCollection = collection ? [join(collection, 'playbooks', ...full.name.split('.'))] : [];
   const path = [resolve(folder, name), ...inCollection.flatMap((stem) => [`${stem}.yml`, `${stem}.yaml`])].find(isFile);
-  if (path === undefined) throw new InputError(`the playbook: ${name} could not be found`, place);
+  if (path === undefined)
+    throw new InputError(`the playbook: ${name} could not be found`, place, { kind: 'playbook', name });
   return path;
 }
 

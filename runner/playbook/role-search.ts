@@ -28,7 +28,9 @@ export function findRole(name: string, scope: Scope, place: Place | undefined, c
   const path = [...roots, context.cwd].map((root) => resolve(root, name)).find(isFolder);
   if (path === undefined || name === '') {
     const known = roots.filter(isFolder).flatMap((root) => readdirSync(root));
-    throw new InputError(`the role '${name}' was not found in ${roots.join(':')}.${didYouMean(name, known)}`, place);
+    const hint = didYouMean(name, known);
+    const missing = { kind: 'role', name, isNearMiss: hint !== '' } as const;
+    throw new InputError(`the role '${name}' was not found in ${roots.join(':')}.${hint}`, place, missing);
   }
   const shown = roots.some((root) => resolve(root, name) === path) ? name : basename(path);
   return { name: shown, fullName: shown, collection: undefined, path };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../../../modules/sdk/module.ts';
 import { readSource } from '../../../modules/sdk/paths.ts';
+import type { Missing } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
 import { loadYaml } from '../../../modules/values/yaml/load.ts';
@@ -18,6 +19,7 @@ export interface Trail {
   readonly file?: string | undefined;
   /** Why it was not found, if more can be said than that. */
   readonly advice?: string | undefined;
+  readonly remedy?: Missing['remedy'];
 }
 
 const BUILTIN = 'ansible.builtin';
@@ -79,15 +81,21 @@ export class Finder {
 
   private follow(kind: Kind, fullName: string, before: readonly string[]): Trail {
     const names = [...before, fullName];
-    const lost = (advice?: string): Trail => ({ names, found: false, advice });
+    const lost = (advice?: string, remedy: Missing['remedy'] = advice ? 'none' : undefined): Trail => ({
+      names,
+      found: false,
+      advice,
+      remedy,
+    });
     const { collection, name } = splitFullName(fullName) ?? {};
     if (this.isOurs(kind, fullName)) return { names, found: true };
     if (!collection || !name) return lost();
     if (before.includes(fullName)) return lost(`Its redirects form a loop: ${names.join(', ')}.`);
     // Locating Ansible may bring to light the collections that came with it.
     if (!(this.folderOf(collection) ?? (this.ansible && this.folderOf(collection)))) {
-      if (collection === BUILTIN) return lost(`If it is one of Ansible's own, it needs Ansible. ${INSTALL_ANSIBLE}`);
-      return lost(`It needs the collection ${collection}: ansible-galaxy collection install ${collection}`);
+      if (collection === BUILTIN)
+        return lost(`If it is one of Ansible's own, it needs Ansible. ${INSTALL_ANSIBLE}`, 'install');
+      return lost(`It needs the collection ${collection}: ansible-galaxy collection install ${collection}`, 'install');
     }
     const present = this.inCollection(kind, collection, name);
     // Ansible's own routing table is long, and names none of its own files.

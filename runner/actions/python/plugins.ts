@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import type { Filter, ForeignPlugins, Lookup, Test } from '../../template/plugins.ts';
 import type { PluginKind } from '../../template/registry.ts';
 import type { Action } from '../action.ts';
@@ -44,11 +45,12 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
   }
 
   findAction(written: string, collections: readonly string[]): ForeignAction | NoAction {
-    const { found, names, file, advice } = this.finder.find('module', written, collections);
-    if (!found) return { found, advice, candidates: [...this.finder.moduleNames(written)] };
-    const style = file ? styleOf(file) : 'python';
+    const { found, names, file, advice, remedy } = this.finder.find('module', written, collections);
+    if (!found) return { found, advice, remedy, candidates: [...this.finder.moduleNames(written)] };
+    const bytes = file === undefined ? undefined : readFileSync(file);
+    const style = file && bytes ? styleOf(file, bytes) : 'python';
     if (file && style !== 'python') {
-      const { schema, usesCluster } = readDescription(file) ?? {};
+      const { schema, usesCluster } = readDescription(file, bytes) ?? {};
       const run: Action = async (args, context) =>
         usesCluster && !context.launcher.become && !context.jobSeconds
           ? (await import('../hosted.ts')).runHosted(file, args, context)

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-
 /** How a module's file takes its arguments. All but `python` run without Ansible. */
 export type Style = 'python' | 'binary' | 'inline' | 'json' | 'pairs';
 
@@ -8,8 +6,7 @@ export const INLINE_MARK = '<<INCLUDE_ANSIBLE_MODULE_JSON_ARGS>>';
 const USES_ANSIBLE =
   /\b(from|import) +(ansible|ansible_collections\.\w+\.\w+\.plugins)\.module_utils|\bfrom +\.{2,}\w*\.?module_utils|<<INCLUDE_ANSIBLE_MODULE_COMMON>>/;
 
-export function styleOf(file: string): Style {
-  const bytes = readFileSync(file);
+export function styleOf(file: string, bytes: Buffer): Style {
   if (bytes.subarray(0, 1024).includes(0)) return 'binary';
   const text = bytes.toString('latin1');
   if (USES_ANSIBLE.test(text)) return 'python';

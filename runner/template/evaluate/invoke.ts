@@ -23,7 +23,8 @@ export function requirePlugin<Kind extends PluginKind>(
     if (found) return found;
     const problem = kind === 'lookup' ? `The lookup plugin '${name}' was not found.` : `No ${kind} named '${name}'.`;
     const advice = foreignPlugins?.adviceFor(kind, name);
-    throw new InputError(problem + didYouMean(name, await pluginNames(kind)) + (advice ? ` ${advice}` : ''));
+    const hint = didYouMean(name, await pluginNames(kind));
+    throw new InputError(problem + hint + (advice ? ` ${advice}` : ''), undefined, { kind, name, isNearMiss: !!hint });
   });
 }
 
