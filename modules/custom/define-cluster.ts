@@ -1,13 +1,14 @@
 import fragment from '../../schemas/fragments/kubernetes-connection.json' with { type: 'json' };
 import { connect } from '../kubernetes/client/cluster.ts';
 import type { ConnectionArguments } from '../kubernetes/client/connection.ts';
-import { diffOf, type Outcome } from '../kubernetes/model/outcome.ts';
+import { diffOf } from '../kubernetes/model/outcome.ts';
 import { type Module, ModuleFailure } from '../sdk/module.ts';
 import type { ModuleSchema } from '../sdk/schema.ts';
 import { describeError } from '../values/errors.ts';
 import { isJsonObject } from '../values/json.ts';
 import { clientFor } from './cluster-client.ts';
 import { withValidation } from './define.ts';
+import { ownChanges } from './own-changes.ts';
 import type { ClusterModuleDefinition } from './surface.ts';
 
 // TypeScript widens the texts of a JSON file, and the build checks this one.
@@ -29,19 +30,16 @@ export function defineClusterModule(definition: ClusterModuleDefinition<ModuleSc
     schema,
     definition.supportsCheckMode ?? true,
     async (args, context) => {
-      const outcomes: Outcome[] = [];
+      const changes = ownChanges(context);
       const report = (): { changed: boolean; diff: unknown } => {
-        const diffs = context.diffMode ? outcomes.map((outcome) => diffOf(outcome)) : [];
-        return { changed: outcomes.length > 0, diff: diffs.length > 1 ? diffs : diffs[0] };
+        const diffs = context.diffMode ? changes.map((change) => diffOf({ ...change, changed: true })) : [];
+        return { changed: changes.length > 0, diff: diffs.length > 1 ? diffs : diffs[0] };
       };
       try {
-        const cluster = clientFor(
-          connect(Object.fromEntries(Object.entries(args).filter(isConnection)), context),
-          outcomes,
-        );
+        const cluster = clientFor(connect(Object.fromEntries(Object.entries(args).filter(isConnection)), context));
         // The arguments are those of the schema, which has just been checked.
         const result = await definition.run(args as never, { ...context, cluster });
-        return { ...report(), ...result, changed: outcomes.length > 0 || result?.changed };
+        return { ...report(), ...result, changed: changes.length > 0 || result?.changed };
       } catch (error) {
         // A built module has a ModuleFailure class of its own.
         const more = error instanceof Error && 'result' in error && isJsonObject(error.result) && error.result;

@@ -2,8 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { defineClusterModule } from '../../modules/custom/define-cluster.ts';
 import { changeSetOf } from '../../modules/kubernetes/client/change-set.ts';
+import { runModule } from '../../modules/sdk/run.ts';
 import { Session } from '../../modules/sdk/session.ts';
+import { toJson } from '../../modules/values/json.ts';
 import { runPlaybook } from '../../runner/execute/run.ts';
 import { api, freshNamespace, rawApi } from '../support/cluster.ts';
 import { playshift, scratch } from '../support/playshift.ts';
@@ -68,6 +71,25 @@ test("its writes are entries of the run's change set, and it also runs as a prog
   });
   expect(JSON.parse(stdout)).toMatchObject({ changed: true, count: 1 });
   expect((await api('GET', path)).data).toEqual({ password: btoa('two') });
+});
+
+test('apply takes a large integer and a date', async () => {
+  const namespace = await freshNamespace();
+  const spec = { acquireTime: undefined, holderIdentity: new Date(0), leaseDurationSeconds: 5n };
+  const lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata: { namespace, name: 'one' }, spec };
+  const module = defineClusterModule({ schema: { title: 'lease' }, run: (_, { cluster }) => cluster.apply(lease) });
+  const call = {
+    name: 'lease',
+    env: process.env,
+    cwd: '/',
+    signal: new AbortController().signal,
+    session: new Session(),
+  };
+  expect(toJson(await runModule(module, new Map(), call))).toMatchObject({
+    changed: true,
+    spec: { holderIdentity: '1970-01-01T00:00:00.000Z', leaseDurationSeconds: 5 },
+  });
+  await call.session.close();
 });
 
 test('check and doc know it, and it carries the notices of what it bundles', async () => {
