@@ -8,11 +8,13 @@ if [ ! -e key ]; then
   printf '%s\n' "HostKey $PWD/key" "AuthorizedKeysFile $PWD/key.pub" "SetEnv HOME=$PWD" 'AuthenticationMethods publickey' \
     'PermitUserRC no' 'StrictModes no' 'Subsystem sftp internal-sftp' >sshd.conf
   printf '%s\n' "ProxyCommand $(PATH=$PATH:/usr/sbin command -v sshd) -i -f $PWD/sshd.conf" "IdentityFile $PWD/key" \
-    "UserKnownHostsFile $PWD/known" 'IdentityAgent none' 'ControlMaster auto' 'ControlPersist 3' >ssh.conf
+    "UserKnownHostsFile $PWD/known" 'IdentityAgent none' >ssh.conf
   # Debian's sshd wants this empty folder when root starts it.
   [ "$(id -u)" != 0 ] || mkdir -p /run/sshd
 fi
-export ANSIBLE_SSH_ARGS="-F $PWD/ssh.conf" ANSIBLE_PIPELINING=true ANSIBLE_REMOTE_TMP="$PWD/tmp"
+# Ansible shares a connection only if it sees ControlPersist among its own arguments.
+export ANSIBLE_SSH_ARGS="-F $PWD/ssh.conf -o ControlMaster=auto -o ControlPersist=3s"
+export ANSIBLE_PIPELINING=true ANSIBLE_REMOTE_TMP="$PWD/tmp"
 ANSIBLE_SSH_CONTROL_PATH_DIR=$(mktemp -d)
 export ANSIBLE_SSH_CONTROL_PATH_DIR
 trap 'rm -rf "$ANSIBLE_SSH_CONTROL_PATH_DIR"' EXIT
