@@ -417,6 +417,17 @@ describe('a proxy', () => {
     expect(tunnel.requests).not.toEqual([]);
   });
 
+  test("that is reached over TLS is trusted by the task's authorities", async () => {
+    const { cluster, port } = await mirror();
+    const identity = await certificate('IP:127.0.0.1', '/CN=proxy');
+    const tunnel = await startTunnel(port, identity);
+    onTestFinished(tunnel.close);
+    const args = { kubeconfig: kubeconfigFor(cluster, {}), proxy: tunnel.url };
+    const SSL_CERT_FILE = join(scratch({ 'ca.pem': identity.cert }), 'ca.pem');
+    expect(await caller({ SSL_CERT_FILE })(args)).toHaveProperty('path');
+    expect(await caller()(args)).toMatch(/self-signed/);
+  });
+
   test('is handed the whole request for an http server', async () => {
     const asked = [];
     const proxy = await listen(

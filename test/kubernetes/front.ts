@@ -90,9 +90,9 @@ export async function startFront(upstream, decide = () => undefined) {
 }
 
 /** A CONNECT proxy that leads every request to one loopback port, and records what was asked of it. */
-export async function startTunnel(port) {
+export async function startTunnel(port, identity = undefined) {
   const requests = [];
-  const server = createPlainServer().on('connect', (request, socket) => {
+  const server = (identity ? createServer(identity) : createPlainServer()).on('connect', (request, socket) => {
     requests.push({ target: request.url, headers: request.headers });
     const far = connect(port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
     socket.on('error', () => far.destroy()).on('close', () => far.destroy());
@@ -100,7 +100,7 @@ export async function startTunnel(port) {
     socket.pipe(far).pipe(socket);
   });
   const listening = await listen(server);
-  return { ...listening, requests, url: `http://127.0.0.1:${listening.port}` };
+  return { ...listening, requests, url: `${identity ? 'https' : 'http'}://127.0.0.1:${listening.port}` };
 }
 
 function refuse(response, { status, retryAfter }) {

@@ -1,4 +1,5 @@
 import type { Agent } from 'node:http';
+import { proxyTrust, type TrustVariables } from '../../sdk/http/authorities.ts';
 import { basicAuthorization, isExempt, proxyUrl } from '../../sdk/http/proxy.ts';
 import type { Environment } from '../../sdk/module.ts';
 
@@ -39,16 +40,21 @@ export function chooseProxy(
   return { url, headers };
 }
 
-export async function proxyAgent({ url, headers }: ProxySettings, tunnel: boolean): Promise<Agent> {
+export async function proxyAgent(
+  { url, headers }: ProxySettings,
+  tunnel: boolean,
+  trust: TrustVariables,
+): Promise<Agent> {
   if (/^socks/i.test(url)) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // As in kubectl, the proxy resolves the server's name.
     return new SocksProxyAgent(url.replace(/^socks5:/i, 'socks5h:'), { keepAlive: true });
   }
+  const options = { keepAlive: true, headers, ...proxyTrust(url, trust) };
   // Plain HTTP is handed to the proxy whole, since many allow tunnels only to port 443.
-  if (!tunnel) return new (await import('http-proxy-agent')).HttpProxyAgent(url, { keepAlive: true, headers });
+  if (!tunnel) return new (await import('http-proxy-agent')).HttpProxyAgent(url, options);
   const { HttpsProxyAgent } = await import('https-proxy-agent');
-  return new HttpsProxyAgent(url, { keepAlive: true, headers });
+  return new HttpsProxyAgent(url, options);
 }
 
 export function isLoopback(url: string): boolean {

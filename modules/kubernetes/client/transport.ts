@@ -120,7 +120,9 @@ export class Transport {
   private async openChannel({ cert, key }: Credential): Promise<Channel> {
     const { proxy, authority, trust = {}, verify, serverName } = this.connection;
     const secure = this.url.protocol === 'https:';
-    const agent = proxy ? await proxyAgent(proxy, secure) : new (secure ? https : http).Agent({ keepAlive: true });
+    const agent = proxy
+      ? await proxyAgent(proxy, secure, trust)
+      : new (secure ? https : http).Agent({ keepAlive: true });
     // The agent serves one server as one user. The proxy agents name a freed socket differently, and never reuse it.
     Object.assign(agent, { getName: () => this.url.host });
     if (!secure) return { agent };

@@ -29,6 +29,11 @@ export function systemAuthorities({ SSL_CERT_FILE, SSL_CERT_DIR, NODE_EXTRA_CA_C
   return [...added, ...(bundle ? [readPem(bundle)] : process.getBuiltinModule('node:tls').rootCertificates)];
 }
 
+/** The TLS options for reaching a proxy. */
+export function proxyTrust(url: string, trust: TrustVariables): { ca?: string[] } {
+  return /^https:/i.test(url) ? { ca: systemAuthorities(trust) } : {};
+}
+
 function isFile(path: string): boolean {
   return canAccess(path) && statusOf(path, true)?.isFile() === true;
 }

@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import type { SecureContext, ConnectionOptions as TlsOptions } from 'node:tls';
 import type { Content } from '../files/replace.ts';
 import type { ModuleCall } from '../module.ts';
-import { systemAuthorities, trustVariables } from './authorities.ts';
+import { proxyTrust, systemAuthorities, trustVariables } from './authorities.ts';
 import { ambientProxy, bareHost, basicAuthorization, credentialsOf } from './proxy.ts';
 
 export interface ConnectionOptions extends Pick<ModuleCall, 'env' | 'signal'> {
@@ -44,7 +44,12 @@ export async function exchange(
   const target = { host: bareHost(url), port: url.port, path: url.pathname + url.search, headers };
   const route: RequestOptions = proxy && !secure ? throughProxy(proxy, url, headers) : target;
   const agent: Agent | false =
-    proxy && secure ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { signal }) : false;
+    proxy && secure
+      ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, {
+          signal,
+          ...proxyTrust(proxy.href, options.env),
+        })
+      : false;
   const overTls = secure || proxy?.protocol === 'https:';
   const { request } = overTls ? await import('node:https') : await import('node:http');
   const tls = overTls && (await tlsOptions(route.host ?? '', options));

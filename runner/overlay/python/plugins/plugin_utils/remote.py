@@ -18,6 +18,8 @@ from .resident import NoNode, to_json
 HERE = Path(__file__).parent
 # Lines by which the script, and then loader.ts, say how far they came.
 BEGUN, WANTED, RUNNING = "playshift: begun", "playshift: wanted", "playshift: running"
+# Modules name the authorities that they trust. Without the flag Node parses its own too, for a fifth of a task's time.
+NODE = "node --use-openssl-ca"
 # A terminal, which the user's SSH settings may force, would garble the script.
 READ_SCRIPT = "/bin/sh -c " + shlex.quote('[ -t 0 ] || eval "$(cat)"')
 
@@ -37,7 +39,7 @@ class Host:
         folder = self._action.get_shell_option("remote_tmp", default="~/.ansible/tmp")
         become = bool(self._action._connection.become)
         order = {"name": name, "sha256": hashlib.sha256(source).hexdigest(), "folder": folder, "become": become}
-        node = f"exec node -e {shlex.quote((HERE / 'loader.cjs').read_text('utf-8'))} <<'END' 3<<'END'"
+        node = f"exec {NODE} -e {shlex.quote((HERE / 'loader.cjs').read_text('utf-8'))} <<'END' 3<<'END'"
         for sent in (order, {**order, "source": source.decode()}):
             done = self._run(f"{node}\n{to_json(args)}\nEND\n{to_json(sent)}\nEND")
             if WANTED not in done["lines"]:
