@@ -4,6 +4,7 @@ import { defineModule, ModuleFailure, type ModuleResult } from '../sdk/module.ts
 import { digestOf, readChart } from './chart/content.ts';
 import { splitLogin } from './chart/repositories.ts';
 import { changeLocally, noteLocalChange } from './program/local.ts';
+import { withPluginSource } from './program/plugin-source.ts';
 import { describePlugin, listPlugins, type Plugin } from './program/plugins.ts';
 import { type Helm, type Ran, withHelm } from './program/run.ts';
 
@@ -34,11 +35,14 @@ async function install(helm: Helm, args: Arguments, plugins: readonly Plugin[], 
   }
   if (present) return { ...listing, msg: 'Plugin already exists' };
   const attempt = (verify: boolean | undefined): Promise<Ran> =>
-    changeLocally(helm, {
-      words: 'plugin install',
-      flags: { version, verify: verify?.toString() },
-      operands: [source],
-    });
+    withPluginSource(helm, source, (operand, env) =>
+      changeLocally(helm, {
+        words: 'plugin install',
+        flags: { version, verify: verify?.toString() },
+        operands: [operand],
+        env,
+      }),
+    );
   let ran = await attempt((await helm.isAtLeast(4)) ? args.verify : undefined);
   if (args.verify === undefined && ran.stderr.includes('does not support verification')) {
     context.warn(`${shown} cannot be signed, so it is installed unverified, as Helm 3 installs every plugin.`);

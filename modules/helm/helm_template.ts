@@ -7,6 +7,7 @@ import { obtainChart } from './chart/obtain.ts';
 import { noteLocalChange } from './program/local.ts';
 import { withHelm } from './program/run.ts';
 import { gatherValues } from './values/gather.ts';
+import { withWholeNumbers } from './values/whole-numbers.ts';
 
 export default defineModule(spec, (args, context) =>
   withHelm(args.binary_path, context, async (helm) => {
@@ -23,7 +24,8 @@ export default defineModule(spec, (args, context) =>
       'show-only': args.show_only,
       'output-dir': staged,
     };
-    const ran = await helm.run({ words: 'template', flags, operands: [...(name ? [name] : []), chart.path] });
+    const path = await withWholeNumbers(helm, chart.path, values.wholeNumbers);
+    const ran = await helm.run({ words: 'template', flags, operands: [...(name ? [name] : []), path] });
     if (!output || !staged) return { ...ran };
     const changed = deliver(staged, resolve(context.cwd, output), context);
     if (changed) await noteLocalChange(helm, `wrote a rendered chart to ${output}`);

@@ -69,6 +69,22 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     expect([await state(), await data('desk-bulb')]).toEqual(['changed 3', undefined]);
   });
 
+  test('a raw whole number is deployed to its last digit, and leaves no change behind', async (context) => {
+    const id = { 'templates/id.yaml': configMap('id', 'id: "{{ .Values.id }}"') };
+    const files = { ...chart('lamp', id), ...under('lamp/charts', chart('bulb')) };
+    const { install, state, data, commands } = await desk(context, files);
+    const set = (digits) => state({ set_values: [{ value: `id=${digits}` }] });
+    await install('--set', 'id=1000680000');
+    expect(await set('1000680000')).toBe('ok 1');
+    expect([await set('9007199254740992'), await set('9007199254740993'), await set('9007199254740993')]).toEqual([
+      'changed 2',
+      'changed 3',
+      'ok 3',
+    ]);
+    expect(await data('id')).toEqual({ id: '9007199254740993' });
+    expect(commands().join()).not.toMatch(/1000680000|900719925474099/);
+  });
+
   test("someone else's revision is not taken for ours, though helm copies the label", async (context) => {
     const { state, helm, namespace } = await desk(context, { ...chart(), ...under('other', chart('lamp', NOISE)) });
     await state();

@@ -37,6 +37,35 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     expect(shop.leftovers()).toEqual([]);
   });
 
+  test('a login reaches a values file and a plugin, in an archive or in Git, and no command line', async (context) => {
+    const { shop, shelf } = await lockedShelf(context);
+    const script = `alias git='git -c user.name=a -c user.email=a@a.invalid'
+      echo 'colour: teal' >repo/values.yaml
+      for name in packed cloned; do mkdir $name; printf 'name: %s\\nversion: 0.1.0\\ncommand: echo' $name >$name/plugin.yaml; done
+      tar czf repo/packed.tgz -C packed plugin.yaml
+      git init -q cloned; git -C cloned add -A; git -C cloned commit -qm first
+      git clone -q --bare cloned repo/cloned.git; git -C repo/cloned.git update-server-info`;
+    await execa('sh', ['-ec', script], { cwd: shop.folder });
+    const url = shelf.url.replace('//', `//reader:${encodeURIComponent(PASSWORD)}@`);
+    const call = { env: { GIT_TRACE: join(shop.folder, 'git.log') } };
+    const results = [
+      await shop.call('helm_template', { chart_ref: './lamp', values_files: [`${url}/values.yaml`] }),
+      await shop.call('helm_plugin', { plugin_path: `${url}/packed.tgz`, verify: false }),
+      await shop.call('helm_plugin', { plugin_path: `${url}/cloned.git`, verify: false }, call),
+      await shop.call('helm_plugin', { plugin_name: 'cloned', state: 'latest' }, call),
+    ];
+    expect(results).toMatchObject([
+      { stdout: expect.stringContaining('teal') },
+      { msg: 'Plugin installed successfully' },
+      { msg: 'Plugin installed successfully' },
+      { msg: 'Plugin is up to date' },
+    ]);
+    const gitCommands = readFileSync(call.env.GIT_TRACE, 'utf8');
+    expect(gitCommands).toContain('remote-http');
+    expect(JSON.stringify([results, shop.commands(), gitCommands])).not.toContain('marten');
+    expect(shop.leftovers()).toEqual([]);
+  });
+
   test('a login in a URL stays out of a result that needs no download, and out of a failure', async (context) => {
     const shop = workshop(version, context, chart());
     const { host } = await startShelf(join(shop.folder, 'tmp'));

@@ -87,7 +87,7 @@ export async function startShelf(folder, identity) {
     if (shelf.login && request.headers.authorization !== `Basic ${Buffer.from(shelf.login).toString('base64')}`) {
       return response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="shelf"' }).end();
     }
-    const file = join(folder, basename(path));
+    const file = join(folder, path.includes('.git/') ? path : basename(path));
     const { body, type = 'application/octet-stream' } = path.startsWith('/v2/')
       ? registryAnswer(folder, path)
       : { body: path !== '/' && existsSync(file) ? readFileSync(file) : undefined };

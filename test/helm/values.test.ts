@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readMapping } from '../../modules/helm/values/read.ts';
-import { chart, VERSIONS, workshop } from './support.ts';
+import { chart, under, VERSIONS, workshop } from './support.ts';
 
 const ECHO = chart('lamp', {
   'values.yaml': '',
@@ -32,15 +32,35 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     const set_values = SET.map(([value_type, value]) => ({ value, value_type }));
     const ours = await shop.call('helm_template', { chart_ref: 'lamp', values_files: ['a, b.yml'], set_values });
     expect(echoed(ours.stdout)).toEqual(echoed(await shop.helm('template', 'lamp', '-f', '"a, b.yml"', ...flags)));
-    expect(
-      shop
-        .commands()
-        .at(-1)
-        .match(/--set\S*/g),
-    ).toEqual(['--set=id=1000680000', '--set=some[3]=3000000']);
-    expect(ours.command).not.toContain('1000680000');
+    expect(shop.commands().join()).not.toMatch(/--set|1000680000/);
     expect(shop.leftovers()).toEqual([]);
   });
+
+  test.for(['stand', 'stand-0.1.0.tgz'])(
+    'a raw whole number is one in %s and its subcharts',
+    async (chart_ref, context) => {
+      const printed = 'all: {{ printf "%#v" (omit .Values "lamp") | quote }}\n';
+      const files = { 'values.yaml': 'kept: 3\n', 'templates/settings.yaml': printed };
+      const shop = workshop(version, context, {
+        ...chart('stand', { ...files, ...under('charts', chart('lamp', files)) }),
+        'base.yml': 'rows: [{port: 1}, {port: 2}]\n',
+      });
+      await shop.helm('package', 'stand');
+      const value = String.raw`n=3,global.id=1000680000,lamp.n=9007199254740993,rows[1].port=80,grid[1][1]=5,a\."}}{{=-7`;
+      const args = {
+        chart_ref,
+        values_files: ['base.yml'],
+        set_values: [{ value }, { value: 'was=1' }, { value: 'was=x' }],
+      };
+      const { stdout } = await shop.call('helm_template', args);
+      expect(stdout).toContain('9007199254740993');
+      expect(stdout.trim()).toBe(
+        (await shop.helm('template', chart_ref, '-f', 'base.yml', '--set', `${value},was=x`)).trim(),
+      );
+      expect(shop.commands().join()).not.toMatch(/--set|1000680000/);
+      expect(shop.leftovers()).toEqual([]);
+    },
+  );
 
   test('text stays text, and reaches no command line', async (context) => {
     const shop = workshop(version, context, ECHO);
@@ -95,6 +115,7 @@ test.for([
   [{ set_values: [{ value: 'a="otter-5521', value_type: 'json' }] }, 'the value at character 3 is not JSON'],
   [{ set_values: [{ value: 'a[70000]=otter-5521' }] }, 'an index may be 65536'],
   [{ values_files: ['none.yml'] }, 'none.yml: no such file'],
+  [{ values_files: ['s3://me:otter-5521@127.0.0.1/a.yml'] }, 'of s3://127.0.0.1/a.yml would go on a command line'],
   [{ values_files: ['broken.yml'] }, 'broken.yml: '],
   [{ values_files: ['pasted.yml'] }, "Markdown's ``` line"],
   [{ chart_ref: 'loud', values_files: ['wide.yml'] }, 'bad ******** ********'],

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Credentials } from '../../sdk/http/proxy.ts';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
 import type { Command, Flags, Helm, Ran } from '../program/run.ts';
-import { addCommand, listedRepositories, predictedRepositories, splitLogin } from './repositories.ts';
+import { addCommand, listedRepositories, predictedRepositories, registryLogin, splitLogin } from './repositories.ts';
 
 /** A chart that is not on this machine. */
 export interface Remote {
@@ -48,10 +48,7 @@ async function pullCommand(helm: Helm, remote: Remote): Promise<Command> {
     env,
   });
   if (!login) return pull(reference);
-  if (reference.startsWith('oci://')) {
-    const auths = { [new URL(reference).host]: { auth: Buffer.from(login.join(':')).toString('base64') } };
-    return pull(reference, { HELM_REGISTRY_CONFIG: helm.write('registry.json', JSON.stringify({ auths })) });
-  }
+  if (reference.startsWith('oci://')) return pull(reference, registryLogin(helm, reference, login));
   const cache = helm.path('cache');
   const env = { HELM_REPOSITORY_CONFIG: helm.path('repositories.yaml'), HELM_REPOSITORY_CACHE: cache };
   if (!repository && /^https?:/.test(reference)) {

@@ -1,8 +1,8 @@
 import { objectsAt } from '../../kubernetes/model/object.ts';
 import { type Credentials, credentialsOf } from '../../sdk/http/proxy.ts';
-import type { ModuleContext } from '../../sdk/module.ts';
+import type { Environment, ModuleContext } from '../../sdk/module.ts';
 import type { JsonObject } from '../../values/json.ts';
-import type { Command, Flags } from '../program/run.ts';
+import type { Command, Flags, Helm } from '../program/run.ts';
 import { readYamlFile } from './content.ts';
 
 export interface Repository {
@@ -27,6 +27,12 @@ export function splitLogin(address: string, { hide }: ModuleContext): [url: stri
   if (!url || !login) return [address, undefined];
   for (const secret of url.password ? [url.password, login[1]] : [url.username]) hide(secret);
   return [address.replace(/\/\/[^/]*@/, '//'), login];
+}
+
+/** The variable that gives helm a login for one command on an `oci://` URL. */
+export function registryLogin(helm: Helm, url: string, login: Credentials): Environment {
+  const auths = { [new URL(url).host]: { auth: Buffer.from(login.join(':')).toString('base64') } };
+  return { HELM_REGISTRY_CONFIG: helm.write('registry.json', JSON.stringify({ auths })) };
 }
 
 export function addCommand(name: string, { url, login, flags }: Repository): Command {

@@ -6,6 +6,9 @@ import type { Files } from './content.ts';
 
 // The chart in a revision's record. It has no subcharts, and one read through helm has only its metadata.
 
+/** The template that makes whole numbers of values. Helm renders the deepest path first, and this is below any subchart's. */
+export const CONVERTER = `templates/${'0/'.repeat(24)}playshift-whole-numbers.yaml`;
+
 /** The files that helm stores in a form of its own. */
 const PARSED = ['Chart.yaml', 'values.yaml', 'values.schema.json', 'Chart.lock'];
 
@@ -39,5 +42,5 @@ export function isWhole(chart: JsonObject): boolean {
 
 function filesOf(chart: JsonObject): JsonObject {
   const files = [...objectsAt(chart, 'templates'), ...objectsAt(chart, 'files')];
-  return Object.fromEntries(files.map(({ name, data }) => [name, data ?? '']));
+  return Object.fromEntries(files.filter(({ name }) => name !== CONVERTER).map(({ name, data }) => [name, data ?? '']));
 }

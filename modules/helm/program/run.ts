@@ -109,7 +109,7 @@ export class Helm {
   }
 
   describe(command: Command): string {
-    return joinShell(this.argv(command).map((word) => word.replace(/^(--set=.*=).*/s, '$1...')));
+    return joinShell(this.argv(command));
   }
 
   async isAtLeast(major: number, minor = 0): Promise<boolean> {

@@ -25,8 +25,10 @@ export async function needsRevision(wanted: Deployment): Promise<boolean> {
     !files ||
     [...files.keys()].some((name) => name.startsWith('charts/')) ||
     /^# Source: [^/]+\/charts\//m.test(before.manifest);
+  // Helm stores a number as a float, which rounds the largest.
+  const rounded = given.wholeNumbers.some(({ value }) => typeof value === 'bigint');
   // Without these, a revision follows from its chart and its values.
-  const unseen = mark.rewritten || marked?.rewritten || (marked?.reused && !mark.reused);
+  const unseen = rounded || mark.rewritten || marked?.rewritten || (marked?.reused && !mark.reused);
   const sameChart = sameFiles || (files && !hasSubcharts && isStored(files, before.chart, mark.reused));
   if (sameChart && !unseen && given.sure && sameValues(wanted, before.values, wanted.values)) return false;
 

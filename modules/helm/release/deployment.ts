@@ -10,6 +10,7 @@ import type { Chart } from '../chart/obtain.ts';
 import { type Command, findExecutable, type Helm, type Ran } from '../program/run.ts';
 import type { Values } from '../values/gather.ts';
 import { layOver } from '../values/layers.ts';
+import { withWholeNumbers } from '../values/whole-numbers.ts';
 import { MARK_LABEL, type Mark, writeMark } from './mark.ts';
 import { isInstalled, revisionOf } from './storage.ts';
 
@@ -23,6 +24,7 @@ const UNKNOWN_KIND = /no matches for kind|ensure CRDs are installed/;
 export class Deployment {
   readonly reuse: Reuse;
   readonly mark: Mark;
+  private chartPath: string | undefined;
   private rendering: Promise<Revision> | undefined;
 
   constructor(
@@ -127,7 +129,8 @@ export class Deployment {
       'take-ownership': args.take_ownership,
       'skip-schema-validation': args.skip_schema_validation,
     };
-    return { words, flags, operands: [release.name, this.chart.path], env };
+    this.chartPath ??= await withWholeNumbers(this.helm, this.chart.path, this.given.wholeNumbers);
+    return { words, flags, operands: [release.name, this.chartPath], env };
   }
 
   /** Helm 4 takes only a plugin, so a program is made into one. */

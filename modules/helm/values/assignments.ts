@@ -41,12 +41,6 @@ export function parseAssignments(text: string, type: ValueType, readFile: (path:
   return assignments;
 }
 
-/** A path as `--set` takes it. */
-export function writePath(path: Path): string {
-  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step.replace(/[\\=[,.]/g, '\\$&')}`));
-  return steps.join('').slice(1);
-}
-
 function pathOf(key: string): Path {
   const path = Array.from(key.matchAll(STEP), ([name, index]) => (index ? Number(index) : unescaped(name)));
   if (path.length > MAX_DEPTH || path.some((step) => typeof step === 'number' && step > MAX_INDEX)) {

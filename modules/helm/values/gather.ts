@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { own } from '../../kubernetes/model/object.ts';
-import { statusOf } from '../../sdk/files/status.ts';
 import { readText } from '../../sdk/files/text.ts';
 import type { ModuleContext } from '../../sdk/module.ts';
 import { expandPath } from '../../sdk/paths.ts';
@@ -9,11 +7,12 @@ import { InputError, messageOf } from '../../values/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { stringifyJson } from '../../values/json-dump.ts';
 import { parseJson } from '../../values/json-parse.ts';
-import { splitLogin } from '../chart/repositories.ts';
 import type { Flags, Helm } from '../program/run.ts';
-import { type Assignment, parseAssignments, type ValueType, writePath } from './assignments.ts';
+import { type Assignment, parseAssignments, type ValueType } from './assignments.ts';
+import { openValuesFile } from './files.ts';
 import { assign, layOver } from './layers.ts';
-import { type Reading, readMapping } from './read.ts';
+import type { Reading } from './read.ts';
+import type { WholeNumber } from './whole-numbers.ts';
 
 export interface ValueArguments {
   readonly values_files: readonly string[];
@@ -23,6 +22,7 @@ export interface ValueArguments {
 
 /** The values of every source, merged. */
 export interface Values extends Reading {
+  readonly wholeNumbers: readonly WholeNumber[];
   /** Writes what is not in a file yet to private ones, and gives the flags that lead helm to all of them. */
   flags(): Flags;
 }
@@ -31,14 +31,11 @@ type Typed = Assignment & { readonly type: ValueType };
 
 /** The order in which helm applies its --set flags. */
 const TYPES = ['json', 'raw', 'string', 'file'] as const;
-/** Helm reads a number in a file as a float, and prints one this large as `1e+06`. */
-const SMALLEST_MISPRINTED = 1_000_000;
 
 export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Values> {
-  const files = args.values_files.map((file) => locate(file, helm.context));
-  const readings = files.map(
-    (file): Reading => (isUrl(file) ? { values: {}, sure: false } : readMapping(readFileSync(file), file)),
-  );
+  const opened = await Promise.all(args.values_files.map((file) => openValuesFile(helm, file)));
+  const files = opened.map(({ path }) => path);
+  const readings = opened.map(({ reading }): Reading => reading ?? { values: {}, sure: false });
   const assignments = readAssignments(args.set_values, helm.context);
   helm.privacy.keep([
     ...readings.map(({ values }) => values),
@@ -49,7 +46,7 @@ export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Va
   const editsList = assignments.some(({ path }) => path.some((step) => typeof step === 'number'));
   const problems = readings.flatMap(({ problem }) => problem ?? []);
   // Values must be known to be kept out of errors, and a list to be edited.
-  const unread = problems.length > 0 || files.some(isUrl) || (!sure && editsList);
+  const unread = problems.length > 0 || opened.some(({ reading }) => !reading) || (!sure && editsList);
   const filed = unread
     ? await askHelm(helm, files, problems)
     : readings.map(({ values }) => values).reduce(layOver, {});
@@ -63,26 +60,9 @@ export async function gatherValues(helm: Helm, args: ValueArguments): Promise<Va
       (one) => Object.keys(one).length > 0,
     );
     const written = layers.map((layer) => helm.write('values.json', asYaml(layer)));
-    return { values: [...files, ...written].map(csvField), set: largeNumbers(assignments, values) };
+    return { values: [...files, ...written].map(csvField) };
   };
-  return { values, sure, flags: () => (flags ??= write()) };
-}
-
-function locate(file: string, context: ModuleContext): string {
-  const { cwd, env } = context;
-  if (isUrl(file)) {
-    // Helm needs the login, but the command in a result must not show it.
-    splitLogin(file, context);
-    return file;
-  }
-  const found = [file, expandPath(file, env)].map((path) => resolve(cwd, path)).find((path) => statusOf(path, true));
-  if (!found) throw new InputError(`Could not find the values file ${resolve(cwd, file)}: no such file or directory`);
-  if (statusOf(found, true)?.isDirectory()) throw new InputError(`The values file ${found} is a folder`);
-  return found;
-}
-
-function isUrl(file: string): boolean {
-  return /^[a-z][-+.a-z\d]*:\/\//i.test(file);
+  return { values, sure, wholeNumbers: wholeNumbersOf(assignments, values), flags: () => (flags ??= write()) };
 }
 
 function readAssignments(given: ValueArguments['set_values'], { cwd, env }: ModuleContext): Typed[] {
@@ -122,19 +102,15 @@ function layersFor(assignments: readonly Assignment[], merged: JsonObject): Json
   return [...clearings, result];
 }
 
-/** Only --set can give helm a whole number, so the numbers that a file would spoil go there too. */
-function largeNumbers(assignments: readonly Typed[], merged: JsonObject): string[] {
+/** Those of `raw` assignments that no later one has replaced. */
+function wholeNumbersOf(assignments: readonly Typed[], merged: JsonObject): WholeNumber[] {
   return assignments
     .filter(({ type }) => type === 'raw')
     .flatMap(({ path, value }): Assignment[] =>
       Array.isArray(value) ? value.map((item, at) => ({ path: [...path, at], value: item })) : [{ path, value }],
     )
-    .filter(
-      ({ value }) =>
-        (typeof value === 'number' || typeof value === 'bigint') && Math.abs(Number(value)) >= SMALLEST_MISPRINTED,
-    )
-    .filter(({ path, value }) => valueOn(merged, path) === value)
-    .map(({ path, value }) => `${writePath(path)}=${value}`);
+    .filter((one): one is WholeNumber => typeof one.value === 'number' || typeof one.value === 'bigint')
+    .filter(({ path, value }) => valueOn(merged, path) === value);
 }
 
 function valueOn(root: Json | undefined, path: Assignment['path']): Json | undefined {
