@@ -53,9 +53,10 @@ async function copyFile(file: FileEntry, dest: string, args: Arguments, context:
   }
   if (args.dest?.endsWith('/')) makeFolders(dirname(dest), { ...args, mode: args.directory_mode }, context);
   const mode = args.mode === 'preserve' ? file.mode : args.mode;
+  const content = args.remote_src && src ? { from: under(context.cwd, src), twin: true } : file.content;
   try {
     return report(
-      await placeFile(dest, file.content, { ...args, mode, sourceName: src }, context),
+      await placeFile(dest, content, { ...args, mode, sourceName: src }, context),
       file.content,
       args,
       context,

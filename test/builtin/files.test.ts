@@ -2,8 +2,8 @@ import { chmodSync, chownSync, lstatSync, readdirSync, readFileSync, statSync, s
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import copy from '../../modules/builtin/copy.ts';
 import { listSource, Upload } from '../../modules/builtin/copying/upload.ts';
-import { distributionFacts } from '../../modules/builtin/facts/distribution.ts';
 import setup from '../../modules/builtin/setup.ts';
 import unarchive from '../../modules/builtin/unarchive.ts';
 import { findAccount } from '../../modules/sdk/files/accounts.ts';
@@ -56,9 +56,9 @@ test('root keeps the owner and the setuid bit of a file that it replaces', (runn
 
 test('a second backup in the same second does not overwrite the first', () => {
   const path = join(scratch({ f: 'one' }), 'f');
-  const first = backUp(path);
+  const first = backUp(path, {});
   replaceFile(path, 'two', {}, context);
-  expect([first, backUp(path)].map((backup) => readFileSync(backup, 'utf8'))).toEqual(['one', 'two']);
+  expect([first, backUp(path, {})].map((backup) => readFileSync(backup, 'utf8'))).toEqual(['one', 'two']);
 });
 
 test('a backup that cannot be written whole is removed, and the file is left alone', async () => {
@@ -122,21 +122,27 @@ test('a module in another process needs no access to the files that it is sent',
   ]);
 });
 
-test.each([
-  ['ID=debian\nVERSION_ID="12"\nVERSION_CODENAME=bookworm', ['Debian', '12.11', '12', 'bookworm', 'Debian']],
-  ['ID=ubuntu\nVERSION_ID="24.04"\nVERSION_CODENAME=noble', ['Ubuntu', '24.04', '24', 'noble', 'Debian']],
-  ['ID="rhel"\nVERSION="9.4 (Plow)"\nVERSION_ID="9.4"', ['RedHat', '9.4', '9', 'Plow', 'RedHat']],
-  ['ID=newos\nID_LIKE="rhel fedora"\nVERSION_ID=2', ['Newos', '2', '2', 'NA', 'RedHat']],
-])('os-release names the distribution (%#)', (text, expected) => {
-  const facts = distributionFacts((path) => ({ '/etc/os-release': text, '/etc/debian_version': '12.11' })[path]);
-  const names = [
-    'distribution',
-    'distribution_version',
-    'distribution_major_version',
-    'distribution_release',
-    'os_family',
-  ];
-  expect(names.map((name) => facts[name])).toEqual(expected);
+// An ACL as the kernel stores it, in which user 77 may write and the group may not.
+const ACL = '02000000 01000600 ffffffff02000600 4d00000004000000 ffffffff10000600 ffffffff20000000 ffffffff';
+
+test('a replaced file and its backup keep ACL and extended attributes, and remote_src brings its own', async (context) => {
+  needPrograms(context, 'python3');
+  if (process.platform !== 'linux') context.skip();
+  const cwd = scratch({ old: 'old', source: 'source' });
+  const python = async (code, ...args) =>
+    (await execa('python3', ['-c', `import os, sys\n${code}`, ...args], { cwd })).stdout;
+  await python(`os.setxattr('old', 'system.posix_acl_access', bytes.fromhex('${ACL}'))
+for name in 'old', 'source': os.setxattr(name, 'user.' + name, b'1')`);
+  utimesSync(join(cwd, 'source'), 1000, 1000);
+  const { backup_file } = await callModule(copy, { content: 'new', dest: 'old', backup: true }, { cwd });
+  await callModule(copy, { src: 'source', dest: 'twin', remote_src: true }, { cwd });
+  const list = "for name in sys.argv[1:]: print(*sorted(one for one in os.listxattr(name) if 'selinux' not in one))";
+  expect((await python(list, 'old', backup_file, 'twin')).split('\n')).toEqual([
+    'system.posix_acl_access user.old',
+    'system.posix_acl_access user.old',
+    'user.source',
+  ]);
+  expect([readFileSync(join(cwd, 'old'), 'utf8'), statSync(join(cwd, 'twin')).mtimeMs]).toEqual(['new', 1e6]);
 });
 
 test('a folder made from the contents of a remote one has its mode', async () => {

@@ -47,7 +47,7 @@ export async function placeFile(
   if (context.checkMode) return placed;
   if (!statusOf(dirname(dest), true)) throw new ModuleFailure(`Destination directory ${dirname(dest)} does not exist`);
   await validateContent(dest, content, wanted, context);
-  const backup_file = wanted.backup && statusOf(dest, true)?.isFile() ? backUp(dest) : undefined;
+  const backup_file = wanted.backup && statusOf(dest, true)?.isFile() ? backUp(dest, context.env) : undefined;
   replaceFile(dest, content, wanted, context, false);
   return { ...placed, backup_file };
 }

@@ -61,7 +61,7 @@ export class EditedFile {
     let adjusted = false;
     if (bytes && !context.checkMode) {
       await validateContent(path, bytes, args, context, true);
-      if (args.backup && this.exists) backup = backUp(path);
+      if (args.backup && this.exists) backup = backUp(path, context.env);
       makeFolders(dirname(path), {}, context);
       replaceFile(path, bytes, args, context, true, attributes);
       adjusted = Object.keys(attributes.after).length > 0;

@@ -1,6 +1,5 @@
 import {
   chmodSync,
-  chownSync,
   closeSync,
   constants,
   openSync,
@@ -8,29 +7,27 @@ import {
   readSync,
   renameSync,
   rmSync,
-  type Stats,
   statSync,
-  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../values/errors.ts';
-import { ModuleFailure } from '../module.ts';
+import { type Environment, ModuleFailure } from '../module.ts';
 import { type AttributeDiff, type FileAttributes, type FileContext, setAttributes } from './attributes.ts';
-import { PERMISSION_BITS } from './mode.ts';
+import { copyAttributes, copyRights, copyTimes } from './likeness.ts';
 import { readContext, writeContext } from './selinux.ts';
 import { canAccess, errorCode, realPath, statusOf } from './status.ts';
 import { randomName } from './temporary.ts';
 
-/** Text, bytes, or the path of a file that holds them. */
-export type Content = string | Uint8Array | { readonly from: string };
+/** Text, bytes, or the path of a file that holds them. A `twin` also gets that file's times and extended attributes. */
+export type Content = string | Uint8Array | { readonly from: string; readonly twin?: boolean };
 
 /** Why a rename fails on a file that can still be written, such as one mounted into a container. */
 const NOT_REPLACEABLE = new Set(['EPERM', 'EACCES', 'EBUSY', 'ETXTBSY', 'EXDEV', 'EROFS']);
 const CHUNK_BYTES = 1 << 18;
 
 /**
- * Writes a file so that a reader sees all of the old content or all of the new. It keeps its mode and owner unless
+ * Writes a file so that a reader sees all of the old content or all of the new. It keeps its rights unless
  * `wanted` has others, and has them before it appears. A link is written through unless `follow` is false.
  * `diff` notes how they differ from those that it would have had. Nothing happens in check mode.
  */
@@ -53,6 +50,10 @@ export function replaceFile(
   const { mode, owner, group } = wanted;
   try {
     write(staged, content, 'wx', 0o600);
+    if (typeof content === 'object' && 'from' in content && content.twin) {
+      copyAttributes('xattr', content.from, staged, context.env);
+      copyTimes(content.from, staged);
+    }
     inherit(staged, target, context);
     setAttributes(staged, { mode, owner, group }, context, diff);
     renameSync(staged, target);
@@ -66,8 +67,8 @@ export function replaceFile(
   setAttributes(target, { ...wanted, mode: undefined }, context, diff);
 }
 
-/** Copies a file to `PATH.PID.YYYY-MM-DD@HH:MM:SS~`, with its mode, owner and times. Gives that name. */
-export function backUp(path: string): string {
+/** Copies a file to `PATH.PID.YYYY-MM-DD@HH:MM:SS~`, with its rights and times. Gives that name. */
+export function backUp(path: string, env: Environment): string {
   const status = statSync(path);
   const now = new Date();
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
@@ -78,8 +79,8 @@ export function backUp(path: string): string {
   const backup = `${path}.${number}.${stamp}~`;
   try {
     write(backup, { from: path }, 'wx', 0o600);
-    copyOwnerAndMode(backup, status);
-    utimesSync(backup, status.atimeMs / 1000, status.mtimeMs / 1000);
+    copyRights(path, status, backup, env);
+    copyTimes(path, backup);
   } catch (error) {
     // A part of a file would pass for a good backup. One that was there first is someone else's.
     if (errorCode(error) !== 'EEXIST' && statusOf(backup)) rmSync(backup);
@@ -124,24 +125,9 @@ function inherit(staged: string, target: string, { env }: FileContext): void {
     chmodSync(staged, 0o666 & ~process.umask());
     return;
   }
-  copyOwnerAndMode(staged, previous);
+  copyRights(target, previous, staged, env);
   const context = readContext(target, env);
   if (context && context.join() !== readContext(staged, env)?.join()) writeContext(staged, context, env);
-}
-
-function copyOwnerAndMode(path: string, { uid, gid, mode }: Stats): void {
-  for (const [user, group] of [
-    [-1, gid],
-    [uid, -1],
-  ] as const) {
-    try {
-      chownSync(path, user, group);
-    } catch (error) {
-      // Only root may give a file away.
-      if (errorCode(error) !== 'EPERM') throw error;
-    }
-  }
-  chmodSync(path, mode & PERMISSION_BITS);
 }
 
 function explain(error: unknown, target: string): ModuleFailure {
