@@ -331,6 +331,8 @@ test("a loop's arguments are registered, and kept out of the reports", async () 
   const tasks = [
     { stat: { path: '/{{ "un" + "told" }}' }, loop: [1], register: 'r' },
     { assert: { that: 'r.results[0].invocation.module_args.path | length == 7' } },
+    { shell: 'true', loop: [1], register: 'r' },
+    { assert: { that: 'r.results[0].invocation.module_args._uses_shell' } },
   ];
   const { all, exitCode } = await run({ 'main.yml': JSON.stringify(tasks) }, '--output', 'jsonl');
   expect([exitCode, all.includes('untold')]).toEqual([0, false]);

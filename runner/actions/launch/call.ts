@@ -14,7 +14,8 @@ export async function callModule(name: string, args: Dict, context: ActionContex
   if (jobSeconds && name === task.action.name) return startJob(launcher.standalone(name, args), jobSeconds, context);
   const module = await loadModule(name);
   const result = await (launcher.become ? launcher.runStandalone(name, args) : runModule(module, args, launcher.call));
-  return inLoop && task.source.has('register') ? withInvocation(result, module, args) : result;
+  // raw is no module in Ansible.
+  return inLoop && task.source.has('register') && name !== 'raw' ? withInvocation(result, module, args) : result;
 }
 
 const MODULES = new Map(catalog.map((entry) => [entry.name, entry]));
@@ -31,6 +32,12 @@ function withInvocation(result: Dict, { schema }: Module, args: Dict): Dict {
   const shown: Dict = new Map();
   for (const [name, property] of Object.entries(schema.properties ?? {}))
     if (!property['x-no-log'] && !name.startsWith('_')) shown.set(name, toValue(property.default ?? null));
+  // In Ansible these two are one module.
+  if (schema.title === 'command' || schema.title === 'shell')
+    shown
+      .set('_raw_params', null)
+      .set('_uses_shell', schema.title === 'shell')
+      .set('expand_argument_vars', true);
   for (const [key, value] of args) {
     const name = names.get(str(key)) ?? str(key);
     if (!schema.properties?.[name]?.['x-no-log']) shown.set(key, value).set(name, value);
