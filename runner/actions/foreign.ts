@@ -10,6 +10,8 @@ export interface ForeignActions {
   mayProvide(kind: PluginKind, name: string): boolean;
   /** Whether the user has a plugin of one of these kinds with this short name, or one of `collections` has. */
   overrides(name: string, kinds: readonly ('action' | 'module')[], collections: readonly string[]): boolean;
+  /** Ansible's own version of a builtin module, if Ansible is installed. */
+  original(name: string): Action | undefined;
   findAction(written: string, collections: readonly string[]): ForeignAction | NoAction;
 }
 

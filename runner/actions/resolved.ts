@@ -1,7 +1,7 @@
 import type { Dict } from '../../modules/values/value.ts';
 import type { NamedAction } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
-import type { Action } from './action.ts';
+import type { Action, ActionContext } from './action.ts';
 
 /** What an action needs and what it changes. The executor goes by these, and knows no module by name. */
 export interface ActionTraits {
@@ -19,6 +19,8 @@ export interface ActionTraits {
   onlyReads?(args: Dict): boolean;
   /** Whether it may change which hosts later tasks run on, or how they are reached. */
   reroutes?(written: Dict): boolean;
+  /** These arguments ask for more than playshift's version does, so Ansible's own runs if it is installed. */
+  prefersAnsible?(args: Dict, context: ActionContext): boolean;
   /** Starts what is slow to load, in the background, since a task is going to need it. */
   readonly prepare?: (() => void) | undefined;
   /** Keys that results in general get, and this one does not. */

@@ -35,7 +35,8 @@ export class Resolver implements ActionResolver {
   private find(written: string, searched: readonly string[], place: Place | undefined): ResolvedAction {
     const short = written.replace(/^ansible\.legacy\./, '');
     const native = NATIVE_ACTIONS.get(short);
-    if (native && !this.isReplaced(native, short, short === written ? searched : [])) return native;
+    if (native && !this.isReplaced(native, short, short === written ? searched : []))
+      return this.withOriginal(native, short.replace(/^.*\./, ''));
     const foreign = this.foreign.findAction(written, searched);
     if (!foreign.found) {
       const hint = didYouMean(written, [...NATIVE_ACTIONS.keys(), ...foreign.candidates]);
@@ -45,7 +46,7 @@ export class Resolver implements ActionResolver {
     }
     const { names, family, schema, obstacle, prepare, run } = foreign;
     const redirected = NATIVE_ACTIONS.get(names.at(-1) ?? '');
-    if (redirected) return redirected;
+    if (redirected) return this.withOriginal(redirected, redirected.name);
     if (obstacle) throw new PlaybookError(obstacle, place);
     return {
       // A replacement is treated as what it replaces.
@@ -56,6 +57,15 @@ export class Resolver implements ActionResolver {
       schema,
       prepare,
       run,
+    };
+  }
+
+  private withOriginal(native: ResolvedAction, name: string): ResolvedAction {
+    const { prefersAnsible, run } = native;
+    if (!prefersAnsible) return native;
+    return {
+      ...native,
+      run: (args, context) => ((prefersAnsible(args, context) && this.foreign.original(name)) || run)(args, context),
     };
   }
 

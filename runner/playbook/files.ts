@@ -58,6 +58,11 @@ export class PlaybookFiles {
     return value;
   }
 
+  /** Whether any file that was loaded so far has such text. */
+  mention(pattern: RegExp): boolean {
+    return [...this.parsed.values()].some(({ bytes }) => pattern.test(bytes.toString('latin1')));
+  }
+
   source(path: string): Source {
     return this.sourceOf(path, readBytes(path));
   }

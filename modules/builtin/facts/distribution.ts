@@ -25,6 +25,16 @@ const KNOWN: Readonly<Record<string, readonly [name: string, family: string]>> =
   ubuntu: ['Ubuntu', 'Debian'],
 };
 
+const RELEASE_FILES = Object.entries({
+  '/etc/oracle-release': 'OracleLinux',
+  '/etc/centos-release': 'CentOS',
+  '/etc/redhat-release': 'RedHat',
+  '/etc/alpine-release': 'Alpine',
+  '/etc/arch-release': 'Archlinux',
+  '/etc/gentoo-release': 'Gentoo',
+});
+const VARIETIES: Readonly<Record<string, string>> = { Debian: 'Debian', Suse: 'SUSE', Archlinux: 'Archlinux' };
+
 export function distributionFacts(read: Reader): Facts {
   const text = read('/etc/os-release') ?? read('/usr/lib/os-release');
   if (text === undefined) return otherSystem(read);
@@ -43,7 +53,17 @@ export function distributionFacts(read: Reader): Facts {
     distribution_minor_version: ID === 'debian' || ID === 'amzn' ? minor : undefined,
     distribution_release: VERSION_CODENAME ?? /\((.*)\)/.exec(VERSION)?.[1] ?? 'NA',
     os_family: family,
+    ...fileFacts(ID, family, read),
   };
+}
+
+/** Ansible names the file by which it knew the distribution, and whose format that has. */
+function fileFacts(id: string, family: string, read: Reader): Facts {
+  const [path, variety] = RELEASE_FILES.find(([file]) => read(file) !== undefined) ?? [
+    '/etc/os-release',
+    id === 'amzn' ? 'Amazon' : (VARIETIES[family] ?? 'NA'),
+  ];
+  return { distribution_file_path: path, distribution_file_variety: variety, distribution_file_parsed: true };
 }
 
 export function lsbFacts(read: Reader): Facts {

@@ -10,11 +10,21 @@ import {
   commandLineFacts,
   packageManagerFacts,
   platformFacts,
-  pythonFacts,
   selinuxFacts,
   serviceManagerFacts,
   userFacts,
 } from './platform.ts';
+import { askProgram, systemProgram } from './programs.ts';
+import { pythonFacts } from './python.ts';
+import {
+  capabilityFacts,
+  chrootFacts,
+  fibreChannelFacts,
+  hostKeyFacts,
+  iscsiFacts,
+  nvmeFacts,
+  systemdFacts,
+} from './system.ts';
 import { type Facts, readSystemFile } from './system-files.ts';
 import { timeFacts } from './time.ts';
 
@@ -54,11 +64,13 @@ const COLLECTORS: readonly Collector[] = [
     'user user_id user_uid user_gid user_gecos user_dir user_shell real_user_id effective_user_id effective_group_ids',
     ({ env }) => userFacts(env),
   ),
-  minimal('python python_version', ({ env }, { gather_subset }) =>
-    pythonFacts(
-      env,
-      gather_subset.some((name) => name.startsWith('python')),
-    ),
+  minimal('python python_version', pythonFacts),
+  minimal('caps system_capabilities system_capabilities_enforced', (context) =>
+    capabilityFacts(askProgram(systemProgram('capsh', context), '--print', context)),
+  ),
+  minimal(
+    'ssh_pub_keys ssh_host_pub_keys ssh_host_key_dsa_public ssh_host_key_rsa_public ssh_host_key_ecdsa_public ssh_host_key_ed25519_public',
+    () => hostKeyFacts(readSystemFile),
   ),
   minimal('pkg_mgr', packageManagerFacts),
   minimal('service_mgr', serviceManagerFacts),
@@ -79,12 +91,16 @@ const COLLECTORS: readonly Collector[] = [
     virtualFacts,
   ),
   further('loadavg', loadFacts),
+  further('chroot is_chroot', ({ env }) => chrootFacts(env)),
+  further('systemd', systemdFacts),
+  further('iscsi', iscsiFacts),
+  further('nvme', nvmeFacts),
+  further('fibre_channel_wwn', fibreChannelFacts),
 ];
 /** Ansible's other subsets. Leaving one out is fine, and asking for one gets a warning. */
-const NOT_GATHERED =
-  /^(?:facter|ohai|caps|system_capabilities\w*|(?:is_)?chroot|fibre_channel_wwn|iscsi|nvme|systemd|ssh_\w+)$/;
+const NOT_GATHERED = /^(?:facter|ohai)$/;
 
-/** The facts of this machine, each named `ansible_NAME`. It asks no network. */
+/** The facts of this machine, each named `ansible_NAME`. */
 export async function gatherFacts(gathering: Gathering, context: ModuleContext): Promise<Dict> {
   const facts: Facts = {};
   for (const { collect } of choose(gathering.gather_subset, context)) {
@@ -101,7 +117,7 @@ function choose(subsets: readonly string[], { warn }: ModuleContext): Collector[
         `Bad subset '${subset}' given to Ansible. gather_subset options allowed: ${known.sort().join(', ')}`,
       );
     }
-    warn(`playshift does not gather the facts of the subset '${subset}'.`);
+    warn(`The facts of the subset '${subset}' need Ansible.`);
   }
   const has = (name: string): boolean => subsets.includes(name);
   return COLLECTORS.filter(({ names, minimal: isMinimal }) => {

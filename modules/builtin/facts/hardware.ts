@@ -1,13 +1,21 @@
 import { existsSync, statfsSync } from 'node:fs';
 import { availableParallelism, cpus, freemem, loadavg, totalmem, uptime } from 'node:os';
+import type { ModuleContext } from '../../sdk/module.ts';
 import { Float } from '../../values/value.ts';
-import { type Facts, readRows, readSystemFile } from './system-files.ts';
+import { diskFacts, linksIn } from './disks.ts';
+import { systemProgram } from './programs.ts';
+import { type Facts, readRows, readSystemFile, SYSTEM } from './system-files.ts';
 
 const DMI = '/sys/devices/virtual/dmi/id';
-const DMI_FILES =
-  'bios_date bios_vendor bios_version board_name board_vendor product_name product_serial product_uuid product_version'.split(
-    ' ',
-  );
+const DMI_FILES = `bios_date bios_vendor bios_version board_asset_tag board_name board_serial board_vendor board_version
+  chassis_asset_tag chassis_serial chassis_vendor chassis_version product_name product_serial product_uuid
+  product_version`.split(/\s+/);
+/** The chassis types of SMBIOS, by number. */
+const FORM_FACTORS = `Unknown,Other,Unknown,Desktop,Low Profile Desktop,Pizza Box,Mini Tower,Tower,Portable,Laptop,
+  Notebook,Hand Held,Docking Station,All In One,Sub Notebook,Space-saving,Lunch Box,Main Server Chassis,
+  Expansion Chassis,Sub Chassis,Bus Expansion Chassis,Peripheral Chassis,RAID Chassis,Rack Mount Chassis,
+  Sealed-case PC,Multi-system,CompactPCI,AdvancedTCA,Blade,Blade Enclosure,Tablet,Convertible,Detachable,IoT Gateway,
+  Embedded PC,Mini PC,Stick PC`.split(/,\s*/);
 /** Each hypervisor, by what its firmware calls the product or its maker. */
 const HYPERVISORS: readonly (readonly [RegExp, string])[] = [
   [/OpenStack/, 'openstack'],
@@ -20,16 +28,23 @@ const HYPERVISORS: readonly (readonly [RegExp, string])[] = [
   [/KVM|QEMU|Bochs|Amazon EC2|Google|DigitalOcean|Hetzner|Nutanix/, 'kvm'],
 ];
 
-export function hardwareFacts(): Facts {
+export function hardwareFacts(context: ModuleContext): Facts {
+  const chassis = readSystemFile(`${DMI}/chassis_type`);
+  const uuids = linksIn('by-uuid', SYSTEM);
+  const uuidOf = (device = ''): string | undefined =>
+    device.startsWith('/dev/') ? uuids[SYSTEM.target(device) ?? device]?.[0] : undefined;
   return {
     ...processorFacts(),
     ...memoryFacts(),
     ...Object.fromEntries(DMI_FILES.map((name) => [name, readSystemFile(`${DMI}/${name}`) || 'NA'])),
     system_vendor: readSystemFile(`${DMI}/sys_vendor`) || 'NA',
+    form_factor: chassis ? (FORM_FACTORS[Number(chassis)] ?? `unknown (${chassis})`) : 'NA',
+    ...diskFacts(SYSTEM),
+    lvm: process.getuid?.() === 0 && systemProgram('vgs', context) ? undefined : 'N/A',
     uptime_seconds: Math.floor(uptime()),
     mounts: readRows('/proc/mounts')
-      .filter(([device = '', , fstype]) => device.includes('/') && fstype !== 'none')
-      .map(describeMount),
+      .filter(([device = '', , fstype]) => /^[/\\]|:\//.test(device) && fstype !== 'none')
+      .map((row) => ({ ...describeMount(row), uuid: uuidOf(row[0]) ?? 'N/A' })),
   };
 }
 
@@ -46,7 +61,7 @@ export function virtualFacts(): Facts {
     (existsSync('/.dockerenv') ? 'docker' : existsSync('/run/.containerenv') ? 'podman' : undefined);
   const hypervisor = HYPERVISORS.find(([pattern]) => pattern.test(firmware))?.[1];
   const guest = [container, container && 'container', hypervisor].filter((name) => name !== undefined);
-  const host = /^kvm /m.test(readSystemFile('/proc/modules') ?? '') ? ['kvm'] : [];
+  const host = /^kvm /m.test(readSystemFile('/proc/modules') ?? '') || existsSync('/dev/kvm') ? ['kvm'] : [];
   return {
     virtualization_type: guest[0] ?? host[0] ?? 'NA',
     virtualization_role: guest.length > 0 ? 'guest' : host.length > 0 ? 'host' : 'NA',
@@ -64,6 +79,7 @@ function processorFacts(): Facts {
   const cores = Number(valuesOf('cpu cores')[0] ?? 1);
   return {
     processor: valuesOf('processor|vendor_id|model name'),
+    flags: valuesOf('flags')[0]?.split(' '),
     processor_count: sockets,
     processor_cores: cores,
     processor_threads_per_core: Math.max(Math.floor(threads / sockets / cores), 1),
@@ -93,10 +109,18 @@ function memoryFacts(): Facts {
   };
 }
 
-function describeMount([device = '', escaped = '', fstype, options]: string[]): Facts {
+function describeMount([device = '', escaped = '', fstype, options, dump, passno]: string[]): Facts {
   const mount = escaped.replace(/\\([0-7]{3})/g, (_, octal) => String.fromCharCode(Number.parseInt(octal, 8)));
   // Asking a network file system for its size can hang.
-  return { mount, device, fstype, options, ...(device.startsWith('/dev/') && sizesOf(mount)) };
+  return {
+    mount,
+    device,
+    fstype,
+    options,
+    dump: Number(dump),
+    passno: Number(passno),
+    ...(device.startsWith('/dev/') && sizesOf(mount)),
+  };
 }
 
 function sizesOf(mount: string): Facts {

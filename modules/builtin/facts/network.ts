@@ -1,7 +1,18 @@
 import { endianness, type NetworkInterfaceInfo, networkInterfaces } from 'node:os';
-import { type Facts, listSystemFolder, readRows, readSystemFile } from './system-files.ts';
+import { type Facts, listSystemFolder, readRows, readSystemFile, SYSTEM } from './system-files.ts';
 
 const DEVICES = '/sys/class/net';
+const PROMISCUOUS = 0x100;
+/** By the kernel's word or number for the kind of device. */
+const TYPES: Readonly<Record<string, string>> = {
+  bridge: 'bridge',
+  bond: 'bonding',
+  1: 'ether',
+  32: 'infiniband',
+  512: 'ppp',
+  772: 'loopback',
+  65534: 'tunnel',
+};
 
 export function networkFacts(): Facts {
   const addresses = networkInterfaces();
@@ -11,6 +22,11 @@ export function networkFacts(): Facts {
     Object.values(addresses).flatMap((list = []) =>
       list.filter((one) => one.family === family && !one.internal).map(({ address }) => address),
     );
+  // All of a loopback network is this machine.
+  const reachable = (family: string): string[] =>
+    Object.values(addresses)
+      .flatMap((list = []) => list.filter((one) => one.family === family))
+      .flatMap(({ address, cidr }) => (cidr === '127.0.0.1/8' ? ['127.0.0.0/8', address] : address));
   const defaultRoute = (
     name: string | undefined,
     gateway: string | undefined,
@@ -32,6 +48,7 @@ export function networkFacts(): Facts {
     ...Object.fromEntries(Array.from(devices, ([name, device]) => [name.replace(/[-:]/g, '_'), device])),
     all_ipv4_addresses: outward('IPv4'),
     all_ipv6_addresses: outward('IPv6'),
+    locally_reachable_ips: { ipv4: reachable('IPv4'), ipv6: reachable('IPv6') },
     default_ipv4: defaultRoute(
       name4,
       gateway4 && kernelAddress(gateway4),
@@ -74,12 +91,33 @@ function describeDevice(name: string, addresses: readonly NetworkInterfaceInfo[]
       ? [{ address, prefix: cidr?.split('/')[1], scope: internal ? 'host' : scopeid ? 'link' : 'global' }]
       : [],
   );
+  const kind = /^DEVTYPE=(bridge|bond)$/m.exec(read('uevent') ?? '')?.[1] ?? read('type') ?? '1';
+  const type = isLoopback ? 'loopback' : (TYPES[kind] ?? 'unknown');
   return {
     device: name,
     active: read('operstate') !== 'down',
-    type: isLoopback ? 'loopback' : (/^DEVTYPE=(bridge)$/m.exec(read('uevent') ?? '')?.[1] ?? 'ether'),
+    type,
     mtu: Number(read('mtu')) || undefined,
     macaddress: isLoopback ? undefined : read('address') || addresses[0]?.mac,
+    promisc: (Number(read('flags')) & PROMISCUOUS) !== 0,
+    speed: Number(read('speed')) || undefined,
+    pciid: SYSTEM.target(`${DEVICES}/${name}/device`),
+    module: SYSTEM.target(`${DEVICES}/${name}/device/driver/module`),
+    perm_macaddress: read('bonding_slave/perm_hwaddr'),
+    ...(type === 'bridge' && {
+      interfaces: listSystemFolder(`${DEVICES}/${name}/brif`),
+      id: read('bridge/bridge_id'),
+      stp: read('bridge/stp_state') === '1',
+    }),
+    ...(type === 'bonding' && {
+      slaves: read('bonding/slaves')?.match(/\S+/g) ?? [],
+      ...Object.fromEntries(
+        ['mode', 'miimon', 'lacp_rate', 'primary'].map((key) => [
+          key,
+          read(`bonding/${key}`)?.split(' ')[0] || undefined,
+        ]),
+      ),
+    }),
     ipv4,
     ipv4_secondaries: others.length > 0 ? others : undefined,
     ipv6: ipv6.length > 0 ? ipv6 : undefined,

@@ -1,10 +1,8 @@
-import { constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { hostname, machine, release, type, userInfo, version } from 'node:os';
-import { basename, join } from 'node:path';
 import { selinuxEnabled } from '../../sdk/files/selinux.ts';
-import { canAccess, realPath } from '../../sdk/files/status.ts';
-import { askTool } from '../../sdk/files/tool.ts';
 import type { Environment } from '../../sdk/module.ts';
+import { qualifiedName } from './fqdn.ts';
 import { type Facts, parseAssignments, readRows, readSystemFile } from './system-files.ts';
 
 /** In the order in which they count: a system may also carry another's package manager. */
@@ -28,9 +26,9 @@ const SERVICE_MANAGERS = Object.entries({
   '/etc/init.d': 'sysvinit',
 });
 
-export function platformFacts(): Facts {
+export async function platformFacts(): Promise<Facts> {
   const nodename = hostname();
-  const fqdn = qualifiedName(nodename);
+  const fqdn = await qualifiedName(nodename, readRows('/etc/hosts'));
   const architecture = machine().replace(/^i[3-6]86$/, 'i386');
   return {
     system: type(),
@@ -68,22 +66,6 @@ export function userFacts(env: Environment): Facts {
   };
 }
 
-/** The first `python3` on PATH that leads to a name with its version. It is asked only if `run` says so, or none does. */
-export function pythonFacts(env: Environment, run: boolean): Facts {
-  const candidates = (env.PATH ?? '')
-    .split(':')
-    .map((folder) => join(folder, 'python3'))
-    .filter((path) => canAccess(path, constants.X_OK));
-  const named = candidates.find((path) => /python3\.\d+$/.test(realPath(path)));
-  const executable = named ?? candidates[0];
-  if (!executable) return {};
-  const text = ((run || !named) && askTool([executable, '--version'], env)) || basename(realPath(executable));
-  const python_version = /\d+(?:\.\d+)*/.exec(text)?.[0] ?? '3';
-  const numbers = python_version.split('.').map(Number);
-  const [major, minor, micro] = numbers;
-  return { python_version, python: { executable, version: { major, minor, micro }, version_info: numbers } };
-}
-
 export function packageManagerFacts(): Facts {
   return { pkg_mgr: PACKAGE_MANAGERS.find(([path]) => existsSync(path))?.[1] ?? 'unknown' };
 }
@@ -118,14 +100,6 @@ export function commandLineFacts(): Facts {
       Array.from(all, ([name, values]) => [name, values.length > 1 ? values : values[0]]),
     ),
   };
-}
-
-/** As /etc/hosts has it. DNS is not asked, since it can take seconds to say no. */
-function qualifiedName(nodename: string): string {
-  const names = readRows('/etc/hosts')
-    .find((row) => row.includes(nodename, 1))
-    ?.slice(1) ?? [nodename];
-  return names.find((name) => name.includes('.')) ?? names[0] ?? nodename;
 }
 
 /** OpenShift runs a container under a number that has no account. */

@@ -1,10 +1,25 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename } from 'node:path';
 
 /** Facts by their names without `ansible_`. One that is `undefined` is left out. */
 export type Facts = Record<string, unknown>;
 
 /** A system file's trimmed text, or nothing where it is missing or closed to this user. */
 export type Reader = (path: string) => string | undefined;
+
+/** The system's files, for facts that come from many. */
+export interface Tree {
+  readonly read: Reader;
+  list(folder: string): string[];
+  /** The name of the file that a link leads to. */
+  target(link: string): string | undefined;
+}
+
+export const SYSTEM: Tree = {
+  read: readSystemFile,
+  list: listSystemFolder,
+  target: (link) => (existsSync(link) ? basename(realpathSync.native(link)) : undefined),
+};
 
 export function readSystemFile(path: string): string | undefined {
   try {
@@ -17,7 +32,7 @@ export function readSystemFile(path: string): string | undefined {
 
 export function listSystemFolder(path: string): string[] {
   try {
-    return readdirSync(path).sort();
+    return existsSync(path) ? readdirSync(path).sort() : [];
   } catch {
     return [];
   }

@@ -13,7 +13,7 @@ type RequestArguments = Omit<Arguments, 'dest' | 'checksum' | 'backup'>;
 
 /** The request that the arguments shared by `uri` and `get_url` ask for. `cached` is a copy that may be fresh enough. */
 export function httpOptions(args: RequestArguments, { cwd, env, signal }: ModuleContext, cached?: string): HttpOptions {
-  if (args.use_gssapi) throw new ModuleFailure('playshift does not support use_gssapi');
+  if (args.use_gssapi) throw new ModuleFailure('use_gssapi needs Ansible: install ansible-core and gssapi');
   const copy = cached && !args.force ? statusOf(cached, true) : undefined;
   return {
     env,

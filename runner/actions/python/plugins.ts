@@ -69,6 +69,12 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
     };
   }
 
+  original(name: string): Action | undefined {
+    if (!this.finder.ansible) return undefined;
+    return async (args, context) =>
+      (await this.python()).runAction(args, { ...context, name: `ansible.builtin.${name}` });
+  }
+
   mayProvide(kind: PluginKind, name: string): boolean {
     return this.finder.find(kind, name).found;
   }
