@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from ansible import constants, errors
+from ansible.parsing.dataloader import DataLoader
 from ansible.playbook.block import Block
 from ansible.playbook.play import Play
 from ansible.playbook.play_context import PlayContext
 from ansible.playbook.role import Role
 from ansible.playbook.task import Task
 from ansible.plugins import loader as loaders
+from ansible.template import Templar
 from ansible.utils.display import Display
 
 from . import modules
@@ -53,8 +56,15 @@ def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
     return encode(plain(result) if isinstance(result, dict) else result)
 
 
-def prepare() -> None:
-    connect(None, PlayContext(), None)
+def prepare(name: str) -> None:
+    """Packs a module of a collection, which is most of its first call. A later role may change one of library/."""
+    context, loader, task = PlayContext(), DataLoader(), Task(block=Block(play=Play()))
+    connection = connect(None, context, None)
+    if loaders.module_loader.find_plugin_with_context(name, ignore_deprecated=True).plugin_resolved_collection:
+        task.squash()
+        parts = (task, connection, context, loader, Templar(loader), loaders)
+        handler = loaders.action_loader.get("ansible.legacy.normal", *parts)
+        modules.payload(handler, name, {}, {"ansible_python_interpreter": sys.executable})
 
 
 def build_task(scene: Scene, order: Order, args: dict[str, Any]) -> Any:

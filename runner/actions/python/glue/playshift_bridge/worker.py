@@ -34,8 +34,7 @@ def prepare(_scene: None, name: str) -> None:
     """Loads most of what a module's first task would."""
     from . import actions
 
-    actions.prepare()
-    loaders.module_loader.find_plugin_with_context(name, ignore_deprecated=True)
+    actions.prepare(name)
 
 
 CALLS: dict[str, Callable[..., Any]] = {
