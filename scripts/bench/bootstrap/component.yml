@@ -71,6 +71,7 @@
           kind: Monitor
           metadata: { name: "{{ component.name }}" }
           spec: { selector: "{{ app }}" }
+      when: monitored is defined
 
     - name: Note its replicas
       ansible.builtin.set_fact:

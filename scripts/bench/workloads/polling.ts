@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { ansible, k8s, ours, PLAYSHIFT, play, versus, words } from '../parts.ts';
-import type { Contender, Workload } from '../workload.ts';
+import type { Contender, Target, Workload } from '../workload.ts';
 
 const LAG = 's after the change';
 const NOW = 'now().timestamp()';
@@ -12,6 +12,14 @@ function besideChange({ name, command }: Contender): Contender {
   const own = changer.map((_word, index) => `"$${index + 1}"`).join(' ');
   const script = `${own} & shift ${changer.length}; "$@" && wait && cat figures`;
   return { name, command: ['sh', '-c', script, 'sh', ...changer, ...command] };
+}
+
+function bootstrap(id: string, title: string, flags: readonly string[], target: Partial<Target>): Workload {
+  const contenders = [ours(BOOTSTRAP), ansible(BOOTSTRAP)].map(({ name, command }) => ({
+    name,
+    command: [...command, ...flags],
+  }));
+  return { id, title, fresh: true, runs: 5, contenders, targets: [{ ...versus('ansible-playbook'), ...target }] };
 }
 
 export function workloads(): Workload[] {
@@ -39,13 +47,12 @@ export function workloads(): Workload[] {
       targets: [{ ...versus('ansible-playbook'), by: LAG }],
       limits: { [LAG]: 0.3 },
     },
-    {
-      id: 'bootstrap',
-      title: 'A platform bootstrap',
-      fresh: true,
-      runs: 5,
-      contenders: [ours(BOOTSTRAP), ansible(BOOTSTRAP)],
-      targets: [{ ...versus('ansible-playbook'), timesFaster: 20 }],
-    },
+    bootstrap('bootstrap', 'A platform bootstrap', [], { timesFaster: 20 }),
+    bootstrap(
+      'bootstrap-custom',
+      'The same, with objects of a kind that it has just defined',
+      ['-e', 'monitored=true'],
+      {},
+    ),
   ];
 }
