@@ -4,15 +4,16 @@ import { textAt } from '../kubernetes/model/object.ts';
 import { canAccess } from '../sdk/files/status.ts';
 import { defineModule, ModuleFailure, type ModuleResult } from '../sdk/module.ts';
 import type { JsonObject } from '../values/json.ts';
+import { addCommand, addRepository } from './chart/add-repository.ts';
 import {
-  addCommand,
+  ENTRY_KEYS,
   listedRepositories,
   predictedRepositories,
   type Repository,
   splitLogin,
 } from './chart/repositories.ts';
 import { changeLocally, noteLocalChange } from './program/local.ts';
-import { type Command, type Helm, outputOf, withHelm } from './program/run.ts';
+import { type Helm, outputOf, type Ran, withHelm } from './program/run.ts';
 
 export default defineModule(spec, (args, context) =>
   withHelm(args.binary_path, context, async (helm) => {
@@ -22,16 +23,19 @@ export default defineModule(spec, (args, context) =>
     const entry = listedRepositories(setting).find((listed) => textAt(listed, 'name') === name);
     const unchanged = { changed: false, repo_name: name, repo_url: url ?? null };
     if (args.repo_state === 'absent') {
-      return entry
-        ? change(helm, { words: 'repo remove', operands: [name] }, `removed the chart repository ${name}`)
-        : unchanged;
+      if (!entry) return unchanged;
+      const ran = await changeLocally(helm, { words: 'repo remove', operands: [name] });
+      return conclude(helm, ran, `removed the chart repository ${name}`);
     }
     const stored = entry && repositoryOf(entry, helm);
     const wanted = wantedRepository(args, stored, helm);
     if (!stored || !isSame(stored, wanted)) {
       if (context.checkMode) context.session.shared(predictedRepositories).set(name, wanted);
-      const command = addCommand(name, { ...wanted, flags: { ...wanted.flags, 'force-update': Boolean(stored) } });
-      return change(helm, command, `${stored ? 'changed' : 'added'} the chart repository ${name}`);
+      const repository = { ...wanted, flags: { ...wanted.flags, 'force-update': Boolean(stored) } };
+      const ran = await (context.checkMode
+        ? changeLocally(helm, addCommand(name, repository))
+        : addRepository(helm, name, repository));
+      return conclude(helm, ran, `${stored ? 'changed' : 'added'} the chart repository ${name}`);
     }
     const hasIndex = canAccess(join(setting('HELM_REPOSITORY_CACHE'), `${name}-index.yaml`));
     if (context.checkMode || (hasIndex && !args.force_update)) return unchanged;
@@ -39,8 +43,7 @@ export default defineModule(spec, (args, context) =>
   }),
 );
 
-async function change(helm: Helm, command: Command, description: string): Promise<ModuleResult> {
-  const ran = await changeLocally(helm, command);
+async function conclude(helm: Helm, ran: Ran, description: string): Promise<ModuleResult> {
   if (ran.rc !== 0) throw helm.failure(ran);
   await noteLocalChange(helm, description);
   return { changed: true, ...outputOf(ran) };
@@ -69,13 +72,9 @@ function wantedRepository(args: Arguments, stored: Repository | undefined, { con
 function repositoryOf(entry: JsonObject, { context }: Helm): Repository {
   const [url, loginInUrl] = splitLogin(textAt(entry, 'url') ?? '', context);
   const username = textAt(entry, 'username');
-  const flags = {
-    'ca-file': textAt(entry, 'caFile'),
-    'cert-file': textAt(entry, 'certFile'),
-    'key-file': textAt(entry, 'keyFile'),
-    'pass-credentials': entry.pass_credentials_all === true,
-    'insecure-skip-tls-verify': entry.insecure_skip_tls_verify === true,
-  };
+  const flags = Object.fromEntries(
+    Object.entries(ENTRY_KEYS).map(([flag, key]) => [flag, entry[key] === true || textAt(entry, key)]),
+  );
   return { url, login: username ? [username, textAt(entry, 'password') ?? ''] : loginInUrl, flags };
 }
 

@@ -37,6 +37,33 @@ describe.each(VERSIONS)('with Helm %i', (version) => {
     expect(shop.leftovers()).toEqual([]);
   });
 
+  test.for(['', 'marten', 'x-oauth-basic'])(
+    "a token that is the user's name, with the password '%s', stays private",
+    async (password, context) => {
+      const { shop, shelf } = await lockedShelf(context);
+      await shop.helm('repo', 'add', 'open', (await startShelf(join(shop.folder, 'repo'))).url);
+      shelf.login = `marten:${password}`;
+      const url = shelf.url.replace('//', `//marten${password && `:${password}`}@`);
+      const results = [
+        await shop.call('helm_template', { chart_ref: `${url}/lamp-0.1.0.tgz`, chart_version: '2.0.0' }),
+        await shop.call('helm_template', { chart_ref: 'lamp', chart_repo_url: url }, { checkMode: true }),
+        await shop.call('helm_repository', { name: 'shelf', url }, { checkMode: true }),
+        await shop.call('helm_repository', { name: 'shelf', url }),
+        await shop.call('helm_repository', { name: 'shelf', url }),
+        await shop.call('helm_template', { chart_ref: 'shelf/lamp' }),
+        await shop.call('helm_repository', { name: 'wrong', url: url.replaceAll('marten', 'marten2') }),
+      ];
+      const rendered = { stdout: expect.stringContaining('white') };
+      const [added, refused] = [{ changed: true }, { failed: true, msg: expect.stringContaining('401') }];
+      expect(results).toMatchObject([rendered, rendered, added, added, { changed: false }, rendered, refused]);
+      expect(JSON.parse(await shop.helm('repo', 'list', '-o', 'json')).map(({ name }) => name)).toEqual([
+        'open',
+        'shelf',
+      ]);
+      expect(JSON.stringify([results, shop.commands()])).not.toContain('marten');
+    },
+  );
+
   test('a login reaches a values file and a plugin, in an archive or in Git, and no command line', async (context) => {
     const { shop, shelf } = await lockedShelf(context);
     const script = `alias git='git -c user.name=a -c user.email=a@a.invalid'

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { Credentials } from '../../sdk/http/proxy.ts';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
 import type { Command, Flags, Helm, Ran } from '../program/run.ts';
-import { addCommand, listedRepositories, predictedRepositories, registryLogin, splitLogin } from './repositories.ts';
+import { addRepository, withToken } from './add-repository.ts';
+import { ENTRY_KEYS, listedRepositories, predictedRepositories, registryLogin, splitLogin } from './repositories.ts';
 
 /** A chart that is not on this machine. */
 export interface Remote {
@@ -14,8 +15,6 @@ export interface Remote {
   readonly flags: Flags;
 }
 
-/** The flags that `helm pull` and `helm repo add` share. */
-const ACCESS = ['ca-file', 'cert-file', 'key-file', 'insecure-skip-tls-verify', 'pass-credentials'];
 const BORROWED = 'playshift';
 
 /** Runs `helm pull` into a new private folder. A password reaches helm through private files alone. */
@@ -54,19 +53,31 @@ async function pullCommand(helm: Helm, remote: Remote): Promise<Command> {
   if (!repository && /^https?:/.test(reference)) {
     // Helm sends a repository's login for any URL that its index lists.
     const entry = { name: BORROWED, url: reference, username: login[0], password: login[1] };
-    const chart = { apiVersion: 'v2', name: 'chart', version: '0.1.0', urls: [reference] };
+    const chart = {
+      apiVersion: 'v2',
+      name: 'chart',
+      version: '0.1.0',
+      urls: [login[1] ? reference : withToken(reference, login[0])],
+    };
     const index = { apiVersion: 'v1', entries: { chart: [chart] } };
     helm.write('', JSON.stringify({ repositories: [entry] }), env.HELM_REPOSITORY_CONFIG);
     helm.write('', JSON.stringify(index), join(cache, `${BORROWED}-index.yaml`));
-    return pull(reference, env);
+    if (login[1]) return pull(reference, env);
+    return { ...pull(`${BORROWED}/chart`, env), flags: { ...remote.flags, version: undefined } };
   }
   const [, listed = '', name = reference] = (!repository && /^([^/]+)\/(.+)/.exec(reference)) || [];
   const url = repository || listedRepositories(await helm.settings()).find((entry) => entry.name === listed)?.url;
   if (typeof url !== 'string') return pull(reference);
-  await helm.run({ ...addCommand(BORROWED, { url, login, flags: accessFlags(remote.flags) }), env });
+  const added = await addRepository(
+    helm,
+    BORROWED,
+    { url: splitLogin(url, helm.context)[0], login, flags: accessFlags(remote.flags) },
+    env,
+  );
+  if (added.rc !== 0) throw helm.failure(added);
   return pull(`${BORROWED}/${name}`, env);
 }
 
 function accessFlags(flags: Flags): Flags {
-  return Object.fromEntries(Object.entries(flags).filter(([name, value]) => value && ACCESS.includes(name)));
+  return Object.fromEntries(Object.entries(flags).filter(([name, value]) => value && name in ENTRY_KEYS));
 }

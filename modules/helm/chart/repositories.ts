@@ -2,7 +2,7 @@ import { objectsAt } from '../../kubernetes/model/object.ts';
 import { type Credentials, credentialsOf } from '../../sdk/http/proxy.ts';
 import type { Environment, ModuleContext } from '../../sdk/module.ts';
 import type { JsonObject } from '../../values/json.ts';
-import type { Command, Flags, Helm } from '../program/run.ts';
+import type { Flags, Helm } from '../program/run.ts';
 import { readYamlFile } from './content.ts';
 
 export interface Repository {
@@ -11,6 +11,15 @@ export interface Repository {
   /** For `helm repo add`. */
   readonly flags: Flags;
 }
+
+/** The flags that `helm pull` and `helm repo add` share, with their keys in repositories.yaml. */
+export const ENTRY_KEYS = {
+  'ca-file': 'caFile',
+  'cert-file': 'certFile',
+  'key-file': 'keyFile',
+  'pass-credentials': 'pass_credentials_all',
+  'insecure-skip-tls-verify': 'insecure_skip_tls_verify',
+};
 
 /** The repositories that tasks in check mode would have added, by name, so that later ones find their charts. */
 export const predictedRepositories = (): Map<string, Repository> => new Map();
@@ -33,13 +42,4 @@ export function splitLogin(address: string, { hide }: ModuleContext): [url: stri
 export function registryLogin(helm: Helm, url: string, login: Credentials): Environment {
   const auths = { [new URL(url).host]: { auth: Buffer.from(login.join(':')).toString('base64') } };
   return { HELM_REGISTRY_CONFIG: helm.write('registry.json', JSON.stringify({ auths })) };
-}
-
-export function addCommand(name: string, { url, login, flags }: Repository): Command {
-  return {
-    words: 'repo add',
-    flags: { ...flags, username: login?.[0], 'password-stdin': Boolean(login) },
-    operands: [name, url],
-    input: login?.[1],
-  };
 }
