@@ -43,8 +43,7 @@ export const listsMergeBy: Filter = (input, args, named) => {
   const merging = readMerging(named);
   const lists = [input, ...args.slice(0, -1)]
     .map((list) => listFrom(list, 'every argument before the index must be a list'))
-    .flatMap((list) => (list.length > 0 && list.every(Array.isArray) ? list : [list]))
-    .filter((list) => list.length > 0);
+    .flatMap((list) => (list.every(Array.isArray) ? list : [list]));
   if (lists.length < 2) return lists[0] ?? [];
   const index = textOf(args.at(-1) ?? null, 'the argument after the lists');
   return lists.reduceRight((newer, older) => {
