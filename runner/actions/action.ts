@@ -2,7 +2,7 @@ import type { ModuleCall } from '../../modules/sdk/module.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { PlaybookFiles } from '../playbook/files.ts';
-import type { Task } from '../playbook/model.ts';
+import type { Play, Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Launcher } from './launch/launcher.ts';
 
@@ -11,6 +11,7 @@ export type Action = (args: Dict, context: ActionContext) => Dict | Promise<Dict
 
 export interface ActionContext extends ModuleCall {
   readonly task: Task;
+  readonly play: Play;
   readonly host: string;
   readonly verbosity: number;
   readonly noLog: boolean;

@@ -81,6 +81,7 @@ export async function prepareInvocation(
       origin,
       progress,
       task,
+      play: batch.play,
       host,
       templar,
       files,

@@ -80,7 +80,7 @@ export function eventFor(
     label: hidden ? outcome.loopVars && CENSORED_LABEL : outcome.label,
     problem: hidden ? problem && { message: `Task failed: ${CENSORED}`, place: undefined } : problem,
     verbose: !hidden && hints?.get('_ansible_verbose_always') === true,
-    showDiff: !hidden && outcome.showDiff === true,
+    showDiff: !hidden && (outcome.showDiff === true || hints?.get('_ansible_diff') === true),
   };
 }
 

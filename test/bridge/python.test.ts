@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { programPath, requirePrograms, runIn } from '../support/ansible.ts';
@@ -46,6 +49,24 @@ test("a role's own plugins and a collection's give the same results as under Ans
   );
   expect(notes).not.toContain('module json_script');
   expect(ours.all).not.toContain('hunter2');
+});
+
+test('a plugin turns on diff and no_log for its task, and FTP goes to Ansible without showing a password', async () => {
+  const closed = createServer().listen(0, '127.0.0.1');
+  await once(closed, 'listening');
+  const url = `ftp://me:hunter2@127.0.0.1:${closed.address().port}/f`;
+  await promisify(closed.close).call(closed);
+  const folder = scratch({
+    'action_plugins/turn.py': action([
+      'setattr(self._task, args["name"], True)',
+      'return dict(changed=True, diff=dict(prepared=args["name"] + "-text"))',
+    ]),
+    'vars.json': JSON.stringify({ url }),
+    'site.yml': `- {turn: name=diff}\n- {turn: name=no_log, diff: true}\n- {get_url: {url: "{{ url }}", dest: ./f}, ignore_errors: true}`,
+  });
+  const { all } = await run(folder, ['site.yml', '-v', '-e', '@vars.json']);
+  expect(all).toMatch(/^diff-text$[\s\S]*Through Python: module ansible.builtin.get_url[\s\S]*Connection refused/m);
+  expect(all).not.toMatch(/no_log-text|hunter2/);
 });
 
 test('hosts run at once, in forks of one process that ends with the run', async () => {

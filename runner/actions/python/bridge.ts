@@ -1,7 +1,6 @@
 import { InputError } from '../../../modules/values/errors.ts';
 import { toValue } from '../../../modules/values/json.ts';
-import { str } from '../../../modules/values/text.ts';
-import { type Dict, dictOf, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
+import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
 import type { Filter, Lookup, Named, PluginContext, Test } from '../../template/plugins.ts';
 import type { PluginKind } from '../../template/registry.ts';
 import type { ActionContext } from '../action.ts';
@@ -12,6 +11,7 @@ import { Conversation } from './conversation.ts';
 import type { Finder } from './finder.ts';
 import { INSTALL_ANSIBLE, shebangOf } from './installed.ts';
 import type { PythonOptions } from './options.ts';
+import { keywordsFor, orderFor } from './orders.ts';
 import { WorkerPool } from './pool.ts';
 import type { Wire } from './wire.ts';
 
@@ -67,6 +67,7 @@ export class Bridge {
     const conversation = new Conversation(this.pool, templar.surroundings, {
       warn: ([message]) => void context.warn(String(message)),
       say: ([text]) => void context.progress?.(String(text)),
+      keywords: () => keywordsFor(context),
       module: ([wanted, moduleArgs]) => {
         const ours = alwaysOurs(String(wanted));
         return ours && isDict(moduleArgs) ? callModule(ours.name, moduleArgs, context) : undefined;
@@ -126,26 +127,4 @@ export class Bridge {
     if (!this.noted.has(message)) this.options.emit({ type: 'note', message });
     this.noted.add(message);
   }
-}
-
-/** The task, as actions.py builds it again. */
-async function orderFor(context: ActionContext): Promise<Dict> {
-  const { task, launcher, templar } = context;
-  const { role, collections } = task.scope;
-  return dictOf({
-    action: context.name,
-    name: str(task.source.get('name') ?? ''),
-    collections: [...collections],
-    check_mode: context.checkMode,
-    diff: context.diffMode,
-    no_log: context.noLog,
-    detached: context.jobSeconds !== undefined,
-    environment: dictOf(launcher.added),
-    become: launcher.become
-      ? dictOf({ ...launcher.become.options, become_pass: launcher.become.password ?? null })
-      : null,
-    python: (await context.target.variable('ansible_python_interpreter')) ?? null,
-    search_path: [...templar.surroundings.searchPath],
-    role: role ? [role.name, role.path] : null,
-  });
 }

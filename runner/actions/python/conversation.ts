@@ -6,7 +6,7 @@ import type { TemplateSurroundings } from '../../template/plugins.ts';
 import { trustOf } from '../../template/trust.ts';
 import { VariableView } from '../../variables/views.ts';
 import type { WorkerPool } from './pool.ts';
-import { Codec, unusable, type Wire } from './wire.ts';
+import { Codec, unrendered, unusable, type Wire } from './wire.ts';
 
 /** Answers one kind of question from Python. */
 export type Service = (details: Value[]) => Value | undefined | Promise<Value | undefined>;
@@ -52,6 +52,7 @@ export class Conversation {
       }
     }
     if (value === undefined) return [];
+    if (question === 'keywords') return [await this.codec.encode(value, unrendered, true)];
     // Plain data needs no rendering, so a large variable can be held like an argument.
     const values = new LazyValues((text) => text);
     const isPlain = question === 'get' && new Walk(values).isSettled(value, 0);

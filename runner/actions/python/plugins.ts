@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { maskSecrets } from '../../../modules/sdk/no-log.ts';
+import { str } from '../../../modules/values/text.ts';
 import type { Filter, ForeignPlugins, Lookup, Test } from '../../template/plugins.ts';
 import type { PluginKind } from '../../template/registry.ts';
 import type { Action } from '../action.ts';
@@ -71,8 +73,11 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
 
   original(name: string): Action | undefined {
     if (!this.finder.ansible) return undefined;
-    return async (args, context) =>
-      (await this.python()).runAction(args, { ...context, name: `ansible.builtin.${name}` });
+    return async (args, context) => {
+      const result = await (await this.python()).runAction(args, { ...context, name: `ansible.builtin.${name}` });
+      // Ansible repeats a URL with its password.
+      return maskSecrets(result, new Set(str(args.get('url') ?? '').match(/(?<=^\w+:\/\/[^/:]*:)[^/]+(?=@)/)));
+    };
   }
 
   mayProvide(kind: PluginKind, name: string): boolean {

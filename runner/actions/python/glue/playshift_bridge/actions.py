@@ -10,7 +10,6 @@ from ansible.parsing.dataloader import DataLoader
 from ansible.playbook.block import Block
 from ansible.playbook.play import Play
 from ansible.playbook.play_context import PlayContext
-from ansible.playbook.role import Role
 from ansible.playbook.task import Task
 from ansible.plugins import loader as loaders
 from ansible.template import Templar
@@ -18,9 +17,10 @@ from ansible.utils.display import Display
 
 from . import modules
 from .scene import Scene
+from .tasks import Order, add_keywords, build_task
 from .values import encode
 
-Order = dict[str, Any]
+MODULE_RUNNER = "ansible.legacy.normal"
 
 modules.adapt()
 
@@ -33,12 +33,15 @@ def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
     context.connection = "local"
     for name in ("check_mode", "diff", "no_log"):
         setattr(context, name, order[name])
+    plugin = handler_name(task)
+    if plugin != MODULE_RUNNER:
+        add_keywords(scene, task, context)
     connection = connect(scene, context, order["become"])
     # The plugins that this one starts share the connection, so modules.py finds the scene there.
     connection.playshift_scene = scene
     connection.playshift_warm = order["warm"]
     handler = loaders.action_loader.get(
-        handler_name(task),
+        plugin,
         task=task,
         connection=connection,
         play_context=context,
@@ -53,7 +56,11 @@ def action(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
         result = {"msg": error.message, **(getattr(error, "result_contribution", None) or error.result)}
     finally:
         handler.cleanup(force=True)
-    return encode(plain(result) if isinstance(result, dict) else result)
+    if not isinstance(result, dict):
+        return encode(result)
+    # A plugin may turn these on for its own task.
+    hints = {f"_ansible_{name}": True for name in ("diff", "no_log") if getattr(task, name) and not order[name]}
+    return encode({**plain(result), **hints})
 
 
 def prepare(name: str) -> None:
@@ -65,29 +72,6 @@ def prepare(name: str) -> None:
         parts = (task, connection, context, loader, Templar(loader), loaders)
         handler = loaders.action_loader.get("ansible.legacy.normal", *parts)
         modules.payload(handler, name, {}, {"ansible_python_interpreter": sys.executable})
-
-
-def build_task(scene: Scene, order: Order, args: dict[str, Any]) -> Any:
-    class PlayshiftTask(Task):
-        def get_search_path(self) -> list[str]:
-            return list(order["search_path"])
-
-    task = PlayshiftTask(block=Block(play=Play()))
-    task.set_loader(scene.loader)
-    for name in ("action", "name", "check_mode", "diff", "no_log"):
-        setattr(task, name, order[name])
-    task.args = args
-    task.connection = "local"
-    task.become = order["become"] is not None
-    task.environment = [order["environment"]]
-    task.collections = [*order["collections"], "ansible.legacy"] if order["collections"] else []
-    # playshift keeps the time limit itself, so any number will do.
-    task.async_val = int(order["detached"])
-    task.squash()
-    if order["role"]:
-        task._role = Role()
-        task._role._role_name, task._role._role_path = order["role"]
-    return task
 
 
 def connect(scene: Scene | None, context: Any, become: dict[str, Any] | None) -> Any:
@@ -111,15 +95,20 @@ def handler_name(task: Any) -> str:
     if module.resolved and module.action_plugin:
         return str(module.action_plugin)
     has_own = loaders.action_loader.has_plugin(task.action, collection_list=task.collections)
-    return str(task.action) if has_own else "ansible.legacy.normal"
+    return str(task.action) if has_own else MODULE_RUNNER
 
 
 def plain(result: dict[str, Any]) -> dict[str, Any]:
     """Since ansible-core 2.19, warnings and errors are objects whose `event` has the text."""
+    for name in ("warnings", "deprecations"):
+        if not result.get(name):
+            result.pop(name, None)
+    if isinstance(result.get("ansible_facts"), dict):
+        result["ansible_facts"].pop("_ansible_facts_gathered", None)
     if "warnings" in result:
-        result["warnings"] = [text_of(warning) for warning in result["warnings"] or []]
+        result["warnings"] = [text_of(warning) for warning in result["warnings"]]
     if "deprecations" in result:
-        result["deprecations"] = [deprecation_of(notice) for notice in result["deprecations"] or []]
+        result["deprecations"] = [deprecation_of(notice) for notice in result["deprecations"]]
         for notice in result["deprecations"]:
             Display().deprecated(notice["msg"])
     if result.get("failed") and not result.get("msg") and hasattr(result.get("exception"), "event"):

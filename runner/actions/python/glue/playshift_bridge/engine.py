@@ -10,7 +10,7 @@ from ansible._internal._templating._jinja_common import UndefinedMarker
 from ansible._internal._templating._utils import TemplateContext
 from jinja2 import StrictUndefined
 
-from .values import View
+from .values import Variables, View
 
 layers_in_ansible = _jinja_bits._flatten_and_lazify_vars
 read_from_playshift = View.__getitem__
@@ -18,8 +18,8 @@ read_from_playshift = View.__getitem__
 
 def adapt() -> None:
     _jinja_bits._flatten_and_lazify_vars = layers
-    _jinja_bits._FINALIZE_FAST_PATH_EXACT_MAPPING_TYPES |= {View}
-    _lazy_containers.register_known_types(View, StrictUndefined)
+    _jinja_bits._FINALIZE_FAST_PATH_EXACT_MAPPING_TYPES |= {View, Variables}
+    _lazy_containers.register_known_types(View, Variables, StrictUndefined)
     View.__getitem__ = read  # type: ignore[method-assign]
 
 

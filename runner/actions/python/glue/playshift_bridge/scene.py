@@ -8,13 +8,13 @@ from typing import Any
 from ansible.parsing.dataloader import DataLoader
 from ansible.template import Templar
 
-from .values import Peer, View
+from .values import Peer, Variables, View
 
 
 class Scene:
     def __init__(self, peer: Peer, secrets: list[Any], variables: View, base: str) -> None:
         self.peer = peer
-        self.variables = variables
+        self.variables = Variables(peer, variables.number)
         self._secrets = secrets
         self._base = base
 

@@ -96,11 +96,34 @@ class View(MutableMapping[Any, Any]):
         return twin
 
     def copy(self) -> View:
-        twin = View(self.peer, self.number)
+        twin = type(self)(self.peer, self.number)
         twin.known, twin.removed, twin.is_changed = dict(self.known), set(self.removed), self.is_changed
         return twin
 
     __copy__ = copy
+
+    def raw_get(self, host: str) -> Any:
+        """A method of Ansible's `hostvars`."""
+        return self[host]
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Variables(View, dict[Any, Any]):  # type: ignore[misc]
+    """The task's variables, which in Ansible are a dict."""
+
+    def __init__(self, peer: Peer, number: int) -> None:
+        super().__init__(peer, number)
+        # The JSON encoder asks for the items only of a dict that is not empty underneath.
+        dict.__setitem__(self, None, None)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __ior__(self, other: Mapping[Any, Any]) -> Variables:  # type: ignore[override]
+        self.update(other)
+        return self
 
 
 class Peer:

@@ -9,6 +9,16 @@
   register: looped
 - order: {net: 4}
   register: order
+- name: survey in {{ currency }}
+  survey:
+  delegate_to: two
+  run_once: "yes"
+  remote_user: clerk
+  when: currency == 'EUR'
+  tags: [counted]
+  loop: [1]
+  loop_control: {loop_var: round}
+  register: surveyed
 - order:
   ignore_errors: true
   register: refused
@@ -23,6 +33,8 @@
       priced: "{{ priced }}"
       looped: "{{ [looped.results[0].gross, looped.results[1].msg, looped.results[1].invocation.module_args.net] }}"
       order: "{{ order }}"
+      surveyed: "{{ surveyed.results[0] | dictsort }}"
+      by_path: "{{ lookup('ansible.utils.get_path', {'a': [7]}, 'a[0]') }}"
       ordered: "{{ ansible_facts.ordered }}"
       refused: "{{ [refused.failed, refused.msg] }}"
       unsold: "{{ 'this is not for sale' in unsold.msg }}"
