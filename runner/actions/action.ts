@@ -9,6 +9,9 @@ import type { Launcher } from './launch/launcher.ts';
 /** The part of a task that runs on the controller, before or instead of a module. It answers with the result. */
 export type Action = (args: Dict, context: ActionContext) => Dict | Promise<Dict>;
 
+/** Waits at the terminal for an answer or, with no question, until the user cuts the wait short. Nothing if it cannot. */
+export type Hold = (question: string | undefined, echo: boolean, signal: AbortSignal) => Promise<string | undefined>;
+
 export interface ActionContext extends ModuleCall {
   readonly task: Task;
   readonly play: Play;
@@ -29,6 +32,7 @@ export interface ActionContext extends ModuleCall {
   changeInventory(change: (inventory: Inventory) => boolean): boolean;
   /** Asks at the terminal. Gives nothing when there is none. */
   prompt(question: string, options: { echo: boolean }): Promise<string | undefined>;
+  readonly hold: Hold | undefined;
   warn(message: string): void;
   /** Prints a line of the run's output. */
   readonly say?: ((text: string) => void) | undefined;

@@ -86,6 +86,7 @@ export async function prepareInvocation(
       templar,
       files,
       prompt,
+      hold: run.options.hold,
       warn,
       say,
       launcher,

@@ -1,6 +1,7 @@
 import type { Environment } from '../../modules/sdk/module.ts';
 import type { Session } from '../../modules/sdk/session.ts';
 import type { Dict } from '../../modules/values/value.ts';
+import type { Hold } from '../actions/action.ts';
 import type { Prompt, Settings } from '../settings/settings.ts';
 import type { BetweenTries } from './between-tries.ts';
 import type { RunEvent } from './events.ts';
@@ -38,6 +39,8 @@ export interface RunOptions {
   readonly overseer?: Overseer | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly prompt?: Prompt | undefined;
+  /** For `pause`, in place of `prompt`. */
+  readonly hold?: Hold | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;
 }
 

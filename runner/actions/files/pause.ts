@@ -12,15 +12,15 @@ export function pause(raw: Dict, context: ActionContext): Promise<Dict> {
     const start = preciseNow();
     let answer: string | undefined;
     if (seconds === undefined && minutes === undefined) {
-      const question = prompt ?? 'Press enter to continue, or Ctrl-C to stop the run';
-      answer = await context.prompt(`${question}${echo ? '' : ' (output is hidden)'}:`, { echo });
+      const question = prompt ?? 'Press enter to continue, or Ctrl-C to interrupt';
+      const text = `${question}${echo ? '' : ' (output is hidden)'}:`;
+      answer = await (context.hold ? context.hold(text, echo, context.signal) : context.prompt(text, { echo }));
       if (answer === undefined) warn('Not waiting for an answer, since there is no terminal');
     } else {
       const length = Math.max(Math.trunc(seconds ?? 0) + Math.trunc(minutes ?? 0) * 60, 1);
       context.say?.(`Pausing for ${length} seconds`);
       if (prompt) context.say?.(prompt);
-      // A timer can fire up to a millisecond early.
-      await sleep(length * 1000 + 1, undefined, { signal: context.signal });
+      await waitOut(length, context);
     }
     const stop = preciseNow();
     const elapsed = (stop - start) / 1e6;
@@ -37,4 +37,14 @@ export function pause(raw: Dict, context: ActionContext): Promise<Dict> {
     };
   });
   return runModule(wait, raw, context);
+}
+
+/** Ends early if the user says so. */
+async function waitOut(seconds: number, { hold, signal: outer }: ActionContext): Promise<void> {
+  const over = new AbortController();
+  const signal = AbortSignal.any([outer, over.signal]);
+  // A timer can fire up to a millisecond early.
+  const timer = sleep(seconds * 1000 + 1, undefined, { signal });
+  const user = hold?.(undefined, false, signal).then((choice) => (choice === undefined ? timer : undefined));
+  await Promise.race([timer, user ?? timer]).finally(() => over.abort());
 }

@@ -1,4 +1,5 @@
 import { Session } from '../../../modules/sdk/session.ts';
+import type { Hold } from '../../actions/action.ts';
 import { runPlaybook } from '../../execute/run.ts';
 import { openReports } from '../../report/reports.ts';
 import { Screen } from '../../report/screen.ts';
@@ -38,7 +39,12 @@ async function run(line: CommandLine, signal: AbortSignal): Promise<number> {
       screen.stopLive();
       return (await import('../prompt.ts')).askTerminal(question, echo, signal);
     };
-    const whole = { ...options, env, signal, onEvent: reports.handle, prompt };
+    const hold: Hold = async (...request) => {
+      if (!process.stdin.isTTY) return undefined;
+      screen.stopLive();
+      return (await import('../pause.ts')).holdAtTerminal(...request);
+    };
+    const whole = { ...options, env, signal, onEvent: reports.handle, prompt, hold };
     const exitCode =
       tracking && request
         ? await (await import('../../stack/run.ts')).runTracked(
