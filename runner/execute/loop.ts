@@ -5,6 +5,7 @@ import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/v
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
 import { variableNameProblem } from '../playbook/variable-names.ts';
+import { marked } from '../template/marked-text.ts';
 import { withAdvice } from '../template/older/advice.ts';
 import { LOOP_ACTION } from '../template/plugins.ts';
 import type { Templar } from '../template/templar.ts';
@@ -140,7 +141,8 @@ async function runItems(
     const loopVars = dictOf({ [name]: item, ansible_loop_var: name });
     if (indexName) loopVars.set(indexName, index).set('ansible_index_var', indexName);
     if (extended) loopVars.set('ansible_loop', position(items, index, withAll));
-    const ran = await runItem(assignment, variables.with(loopVars), pending, true);
+    const seen = marked(items) === items ? loopVars : new Map(loopVars).set(name, marked(items)[index] ?? null);
+    const ran = await runItem(assignment, variables.with(seen), pending, true);
     const result = new Map([...ran.result, ...loopVars]);
     if (register) pending.set(register, result);
     const outcome = Object.assign(ran, { result, loopVars, label: item });

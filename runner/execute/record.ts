@@ -2,6 +2,7 @@ import { str } from '../../modules/values/text.ts';
 import { dictAt, isDict, type Value } from '../../modules/values/value.ts';
 import { isInclude } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
+import { marked } from '../template/marked-text.ts';
 import type { Assignment } from './assignment.ts';
 import { isRescuable } from './cursor.ts';
 import { rememberFailure } from './failed-task.ts';
@@ -95,7 +96,7 @@ async function applyEffects(outcome: TaskOutcome, assignment: Assignment, sharer
     for (const owner of delegated ? [variables.inventory.find(delegate)?.name ?? delegate] : sharers) {
       const state = variables.state(owner);
       const own = gives === 'variables' ? state.assigned : gives === 'included variables' ? state.included : undefined;
-      if (own) for (const [key, value] of facts) own.set(key, value);
+      if (own) for (const [key, value] of marked(facts)) own.set(key, value);
       if (!own || hints?.get('_ansible_facts_cacheable') === true) state.addFacts(facts);
       if (gives === 'gathered facts') state.gathered = true;
     }

@@ -5,6 +5,7 @@ import { type Dict, isDict } from '../../modules/values/value.ts';
 import { actionOf } from '../actions/resolved.ts';
 import { entriesOf, keywordOf } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
+import { marked } from '../template/marked-text.ts';
 import type { Templar } from '../template/templar.ts';
 import { HostState } from '../variables/host-state.ts';
 import { secretsOf } from '../vault/secrets.ts';
@@ -98,7 +99,7 @@ async function showFacts(result: Dict, task: Task, templar: Templar, pending: Di
   const { keywords } = task.scope;
   if (keywords.has('delegate_to') && (await renderBoolean(keywords.get('delegate_facts'), templar))) return;
   if (gives === 'variables' || gives === 'included variables') {
-    for (const [name, value] of facts) pending.set(name, value);
+    for (const [name, value] of marked(facts)) pending.set(name, value);
     return;
   }
   const state = new HostState();

@@ -26,10 +26,14 @@ export const GLOBALS: ReadonlyMap<string, Global> = new Map<string, Global>([
   ['self', () => new Holder('TemplateReference', () => undefined)],
   ['vars', ({ variables }) => new AllVariables(variables)],
   ['range', callable(range)],
-  ['dict', callable((args, named, { values }) => buildDict(args, named, values))],
+  ['dict', callable((args, named, { values }) => buildDict(args, named, values), false, true)],
   [
     'namespace',
-    callable((args, named, { values }) => after(buildDict(args, named, values), (dict) => new Namespace(dict))),
+    callable(
+      (args, named, { values }) => after(buildDict(args, named, values), (dict) => new Namespace(dict)),
+      false,
+      true,
+    ),
   ],
   ['cycler', callable(cycler)],
   ['joiner', callable(joiner)],
@@ -59,8 +63,8 @@ class AllVariables extends DeferredDict {
   }
 }
 
-function callable(call: Call, takesUndefined = false): Global {
-  const value = new Callable(call, takesUndefined);
+function callable(call: Call, takesUndefined = false, keepsMarks = false): Global {
+  const value = new Callable(call, takesUndefined, keepsMarks);
   return () => value;
 }
 

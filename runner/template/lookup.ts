@@ -1,10 +1,13 @@
 import { InputError, messageOf } from '../../modules/values/errors.ts';
 import { repr } from '../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../modules/values/value.ts';
+import { carryingMarks } from './evaluate/carry.ts';
 import { withForced } from './evaluate/forced.ts';
 import { blame, requirePlugin } from './evaluate/invoke.ts';
 import { after, attempt, type Pending } from './evaluate/pending.ts';
 import { isContainer } from './evaluate/settled.ts';
+import { bare } from './marked-text.ts';
+import { iterate } from './operators/sequence.ts';
 import type { Named, PluginContext } from './plugins.ts';
 import { defined, UndefinedError } from './undefined.ts';
 
@@ -45,7 +48,17 @@ export function runLookup(name: string, terms: Value[], named: Named, context: P
         (error) => blame('lookup', name, error, context),
       );
     if (!lookup.takesUndefined) [...terms, ...named.values()].forEach(checkDefined);
-    return withForced(terms, named, context.values, run, true);
+    if (!lookup.rearranges) return withForced(terms, named, context.values, run, true);
+    const items = after(context.values.force(terms, true), (plain) =>
+      withForced(
+        [],
+        named,
+        context.values,
+        (_, options) => carryingMarks([plain], ([given = null]) => run([...iterate(given)], options)),
+        true,
+      ),
+    );
+    return after(items, (list) => (Array.isArray(list) ? list : [list]));
   });
 }
 
@@ -56,5 +69,6 @@ function checkDefined(argument: Value): void {
 
 function unwrap(items: Value[]): Value {
   if (items.length === 1) return items[0] ?? null;
-  return items.length > 0 && items.every((item) => typeof item === 'string') ? items.join(',') : items;
+  const texts = items.map(bare);
+  return items.length > 0 && texts.every((item) => typeof item === 'string') ? texts.join(',') : items;
 }

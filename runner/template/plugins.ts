@@ -77,6 +77,8 @@ export interface Filter<Result = Value> {
   takesUndefined?: boolean;
   /** Lists and dicts come with their members unrendered: pass them on, or read them through `context.values`. */
   lazy?: boolean;
+  /** As `lazy`, and its input and arguments may be `MarkedText`. */
+  keepsMarks?: boolean;
 }
 
 export type Test = Filter<boolean>;
@@ -85,6 +87,8 @@ export type Test = Filter<boolean>;
 export interface Lookup {
   (terms: Value[], named: Named, context: PluginContext): Value[] | Promise<Value[]>;
   takesUndefined?: boolean;
+  /** It only rearranges its terms, so a `!vault` value among them stays one. */
+  rearranges?: boolean;
 }
 
 export interface ForeignPlugins {

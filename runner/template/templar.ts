@@ -11,6 +11,7 @@ import { after, type Pending } from './evaluate/pending.ts';
 import { compileTemplate } from './evaluate/template.ts';
 import { type FileOptions, fileVariables, includePath } from './file.ts';
 import { runLookup } from './lookup.ts';
+import { marked } from './marked-text.ts';
 import { withAdvice } from './older/advice.ts';
 import { decideOlder } from './older/condition.ts';
 import { withoutOmitted } from './older/omit.ts';
@@ -18,6 +19,7 @@ import { OlderTyping } from './older/typing.ts';
 import type { Named, TemplateSurroundings } from './plugins.ts';
 import { type Form, locateString } from './syntax/parse.ts';
 import { OMIT } from './undefined.ts';
+import { VaultText } from './vault-text.ts';
 
 export type ExtraVariables = ReadonlyMap<Value, Value> | Readonly<Record<string, Value>>;
 
@@ -26,6 +28,9 @@ export type ExtraVariables = ReadonlyMap<Value, Value> | Readonly<Record<string,
  * It shares lists and dicts with its caller and remembers which hold no template, so neither side may change them.
  */
 export class Templar {
+  /** By how they were written, the values that were rendered to a `!vault` value. */
+  private vaults: Map<Value, VaultText> | undefined;
+
   constructor(readonly surroundings: TemplateSurroundings) {}
 
   /** An engine that sees more variables, which win over the others. */
@@ -49,14 +54,22 @@ export class Templar {
   async render(value: Value): Promise<Value | undefined> {
     if (typeof value !== 'object' || value === null) return value;
     try {
+      const evaluation = new Evaluation(this);
       const rendered = await (value instanceof TemplateText
-        ? this.finish(value.text, 'string', value.place)
-        : new Evaluation(this).values.finalize(value));
+        ? this.finish(value.text, 'string', value.place, evaluation)
+        : evaluation.values.finalize(value));
+      const held = evaluation.values.held(rendered);
+      if (held instanceof VaultText) this.vaults = (this.vaults ?? new Map()).set(value, held);
       const kept = withoutOmitted(rendered, this.surroundings);
       return kept === OMIT ? undefined : kept;
     } catch (error) {
       return withAdvice(error, this, (older) => older.render(value));
     }
+  }
+
+  /** The `!vault` value that `render` opened for this value, if its text is all that it gave. */
+  vaultBehind(written: Value): VaultText | undefined {
+    return this.vaults?.get(written);
   }
 
   /** The value of a bare expression, as `debug: var=` takes it. */
@@ -86,13 +99,13 @@ export class Templar {
   /** A variable for another engine's templates, as in `hostvars`: an undefined member fails only when it is used. */
   async sharedVariable(name: string): Promise<Value | undefined> {
     const value = this.surroundings.variables.get(name);
-    return value === undefined ? value : new Evaluation(this).values.force(value, true);
+    return value === undefined ? value : new Evaluation(this).values.forceHeld(value, true);
   }
 
   /** Runs a lookup on rendered terms, as `with_NAME` does. */
   async lookup(name: string, terms: Value[], named: Named = NO_NAMES): Promise<Value[]> {
     const evaluation = new Evaluation(this);
-    const items = await evaluation.values.finalize(await runLookup(name, terms, named, evaluation));
+    const items = await evaluation.values.finalize(await runLookup(name, marked(terms), named, evaluation));
     return Array.isArray(items) ? items : [items];
   }
 
@@ -119,9 +132,14 @@ export class Templar {
     return [evaluation, evaluation.loadFile(path, 'file', options.syntax)];
   }
 
-  private finish(text: string, form: Form, place: Place | undefined): Pending<Value> {
+  private finish(
+    text: string,
+    form: Form,
+    place: Place | undefined,
+    evaluation = new Evaluation(this),
+  ): Pending<Value> {
     const locate = locateString(text, place);
-    return finalized(new Evaluation(this), { template: compileTemplate(text, form, locate), locate });
+    return finalized(evaluation, { template: compileTemplate(text, form, locate), locate });
   }
 }
 

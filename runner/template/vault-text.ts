@@ -1,8 +1,7 @@
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
-import type { Value } from '../../modules/values/value.ts';
 import { LockedError } from '../vault/keyring.ts';
-import { Deferred } from './authored.ts';
+import { MarkedText } from './marked-text.ts';
 
 export class LockedValue extends LockedError {
   constructor(
@@ -14,7 +13,7 @@ export class LockedValue extends LockedError {
 }
 
 /** A `!vault` value. It stays locked until a template uses it. */
-export class VaultText extends Deferred {
+export class VaultText extends MarkedText {
   readonly typeName = 'str';
   private plain: string | undefined;
 
@@ -40,20 +39,4 @@ export class VaultText extends Deferred {
   toString(): string {
     return this.sealed;
   }
-}
-
-/** The members of rendered lists and dicts that were `!vault` values, by index or key. Text itself takes no mark. */
-export const seals = new WeakMap<object, Map<Value, VaultText>>();
-
-/** Records that a member came from `vault`, or from none. */
-export function noteSeal(container: object, key: Value, vault: VaultText | undefined): void {
-  if (vault) seals.set(container, (seals.get(container) ?? new Map()).set(key, vault));
-  else seals.get(container)?.delete(key);
-}
-
-/** Gives a copy the record of its original. */
-export function copySeals<Copy extends object>(original: object, copy: Copy): Copy {
-  const known = seals.get(original);
-  if (known) seals.set(copy, new Map(known));
-  return copy;
 }

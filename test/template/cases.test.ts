@@ -20,6 +20,8 @@ describe.each([
   'jinja',
   'filters',
   'lookups',
+  'vaults',
+  'vaults-2.18',
   'json-query',
   'addresses',
 ])('%s', (name) => {

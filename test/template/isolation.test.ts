@@ -117,7 +117,7 @@ test('now() and strftime use the TZ of their run', async () => {
   ]);
 });
 
-test('a vault value stays encrypted in to_yaml after combine and set_fact, and a plain one like it stays plain', async () => {
+test('a vault value stays encrypted in to_yaml after set_fact, a loop and hostvars, and a plain one like it stays plain', async () => {
   const cases = {
     "d | combine({'z': 1})": ['k'],
     "d | combine({'k': 'hi'})": [],
@@ -126,7 +126,13 @@ test('a vault value stays encrypted in to_yaml after combine and set_fact, and a
     whole: ['k'],
     "merged | combine({'y': 'hi'})": ['k', 'z'],
     written: ['k'],
-    listed: ['-'],
+    "{'k': lone, 'p': plain}": ['k'],
+    "{'k': hostvars.localhost.lone, 'p': hostvars.localhost.plain}": ['k'],
+    'whole | dict2items | items2dict': ['k'],
+    looped: ['k'],
+    paired: ['k'],
+    "{'k': listed[0], 'p': listed[1]}": ['k'],
+    '(listed + [])': ['-'],
   };
   const main = `
 - hosts: localhost
@@ -138,8 +144,15 @@ test('a vault value stays encrypted in to_yaml after combine and set_fact, and a
         merged: "{{ d | combine({'z': s}) }}"
         written: {k: "{{ s }}", p: hi}
         listed: ["{{ omit }}", "{{ s }}", hi]
+        lone: "{{ s }}"
+        plain: "{{ s ~ '' }}"
+    - set_fact: {looped: "{{ looped | default({}) | combine({['k', 'p'][at]: item}) }}"}
+      loop: "{{ listed }}"
+      loop_control: {index_var: at}
+    - set_fact: {paired: "{{ paired | default({}) | combine({item.key: item.value}) }}"}
+      with_dict: "{{ d }}"
     - debug: {msg: ${JSON.stringify(Object.keys(cases).map((value) => `{{ ${value} | to_nice_yaml }}`))}}`;
-  const [, texts] = await messages({ 'main.yml': main });
+  const texts = (await messages({ 'main.yml': main })).at(-1);
   expect(texts.map((text) => text.match(/[\w-](?=:? +!vault)/g) ?? [])).toEqual(Object.values(cases));
   expect(texts.at(-1)).toMatch(/^- !vault[\s\S]*\n- hi\n$/);
 });

@@ -1,6 +1,8 @@
 import { equals } from '../../../modules/values/equality.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
+import { escaped } from '../filters/jinja/markup.ts';
+import { MarkedText, SafeText } from '../marked-text.ts';
 import { add, divide, floorDivide, modulo, multiply, power, subtract } from '../operators/arithmetic.ts';
 import { compare } from '../operators/compare.ts';
 import { contains } from '../operators/sequence.ts';
@@ -15,6 +17,8 @@ export type Binary<Result = Value> = (left: Value, right: Value, values: LazyVal
 
 export const ARITHMETIC: Readonly<Record<ArithmeticOperator, Binary>> = {
   '+'(left, right, values) {
+    if (isText(left) && isText(right) && (left instanceof SafeText || right instanceof SafeText))
+      return new SafeText(str(add(escaped(left).resolve(), escaped(right).resolve())));
     const [a, b] = [values.open(left), values.open(right)];
     const sum = add(a, b);
     if (Array.isArray(sum) && Array.isArray(a) && Array.isArray(b)) noteJoined(sum, a, b, values);
@@ -54,6 +58,10 @@ function isEqual(left: Value, right: Value, values: LazyValues): Pending<boolean
   const size = (value: Value): number => (Array.isArray(value) ? value.length : isDict(value) ? value.size : -1);
   if (size(a) !== size(b)) return false;
   return size(a) < 0 ? equals(a, b) : forced(equals)(a, b, values);
+}
+
+function isText(value: Value): boolean {
+  return typeof value === 'string' || value instanceof MarkedText;
 }
 
 function forced<Result>(apply: (left: Value, right: Value) => Result): Binary<Result> {

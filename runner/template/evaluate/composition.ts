@@ -1,6 +1,7 @@
 import { InputError } from '../../../modules/values/errors.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
+import { bare } from '../marked-text.ts';
 import { Callable, Holder } from '../objects/object.ts';
 import type { Statement } from '../syntax/tree.ts';
 import { Undefined } from '../undefined.ts';
@@ -21,11 +22,14 @@ export function runTemplate(template: Template, scope: Scope, output: Output): P
 
 export function include(node: Statement<'include'>, names: Value, scope: Scope, output: Output): Pending<unknown> {
   const { evaluation } = scope.frame;
-  return after(Array.isArray(names) ? evaluation.values.items(names) : [names], (candidates) => {
-    const loaded = findTemplate(candidates, scope.frame);
-    if (!loaded) return node.ignoreMissing || notFound(candidates, scope.frame);
-    return evaluation.descend(() => runTemplate(loaded.template, topScope(loaded, node.withContext, scope), output));
-  });
+  return after(
+    Array.isArray(names) ? after(evaluation.values.items(names), (items) => items.map(bare)) : [names],
+    (candidates) => {
+      const loaded = findTemplate(candidates, scope.frame);
+      if (!loaded) return node.ignoreMissing || notFound(candidates, scope.frame);
+      return evaluation.descend(() => runTemplate(loaded.template, topScope(loaded, node.withContext, scope), output));
+    },
+  );
 }
 
 export function importNames({ names, withContext }: Statement<'import'>, file: Value, scope: Scope): Pending<unknown> {

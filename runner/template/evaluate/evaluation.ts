@@ -7,6 +7,7 @@ import { isTruthy, Tuple, type Value } from '../../../modules/values/value.ts';
 import type { TemplateText } from '../authored.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
+import { forgetMarks } from '../marked-text.ts';
 import { OlderTyping } from '../older/typing.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin } from '../registry.ts';
@@ -186,11 +187,18 @@ export class Evaluation implements PluginContext {
     const template = compileTemplate(text.text, 'string', locate);
     const result = after(this.turns.pause(), () => nested.run({ template, locate }));
     return after(result, (value) => {
-      if (typeof value === 'string') return nested.values.sealed(value);
+      if (typeof value === 'string') return nested.values.held(value);
       // Its copies of lists and dicts end with it, so its changes go into the value now.
-      if (nested.mutates) return located(locate, 0, () => nested.values.force(value, true));
-      return this.mutates && isContainer(value) ? shallowCopy(value) : value;
+      if (nested.mutates && !this.older) return located(locate, 0, () => nested.values.forceHeld(value, true));
+      // In 2.18 it has been through text, which keeps no mark.
+      if (this.older && isContainer(value))
+        return located(locate, 0, () => after(nested.values.force(value, true), (all) => this.apart(forgetMarks(all))));
+      return this.apart(value);
     });
+  }
+
+  private apart(value: Value): Value {
+    return this.mutates && isContainer(value) ? shallowCopy(value) : value;
   }
 
   /** Two variables may hold the very same list, yet a change to one must not show in the other. */

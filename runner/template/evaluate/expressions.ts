@@ -9,7 +9,7 @@ import { LOOKUP_FUNCTIONS } from '../syntax/expressions.ts';
 import type { Arguments, Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
 import { BLANK, defined, Undefined } from '../undefined.ts';
 import { LockedValue } from '../vault-text.ts';
-import { ARITHMETIC, type Binary, holds } from './binary.ts';
+import { ARITHMETIC, holds } from './binary.ts';
 import { applyPlugin, callValue, NO_NAMES } from './invoke.ts';
 import type { LazyValues } from './lazy.ts';
 import { after, attempt, mapEach, type Pending } from './pending.ts';
@@ -28,8 +28,8 @@ type UseArguments = (args: Value[], named: Named) => Pending<Value>;
 /** The expressions that pass a literal on unchanged. */
 const PASSING_KINDS: ReadonlySet<string> = new Set(['constant', 'list', 'tuple', 'dict', 'choice', 'logic']);
 
-const SEEING_VAULTS: ReadonlySet<string> = new Set(['to_yaml', 'to_nice_yaml', 'unvault', 'vault_encrypted']);
-const MARKING_SAFE: ReadonlySet<string> = new Set(['safe', 'escape', 'e', 'forceescape', 'tojson']);
+/** These take a `!vault` value without its password. */
+const NEEDING_NO_PASSWORD = /^(?:ansible\.(?:builtin|legacy)\.)?(?:unvault|vault_encrypted)$/;
 
 /** An expression as a function of its scope. Its value is resolved, though its members may not be. */
 export function compileExpression<Kind extends keyof ExpressionKinds>(
@@ -38,6 +38,13 @@ export function compileExpression<Kind extends keyof ExpressionKinds>(
 ): Evaluate {
   const isComputed = options.embedded === 'as argument' && !PASSING_KINDS.has(node.kind);
   return COMPILERS[node.kind](node, isComputed ? { ...options, embedded: 'only in 2.18' } : options);
+}
+
+/** As `compileExpression`, for a value that is passed on: a marked text stays one. */
+export function compileHeld(node: Expression, options: CompileOptions): Evaluate {
+  const evaluate = compileExpression(node, options);
+  if (node.kind === 'constant') return evaluate;
+  return (scope) => after(evaluate(scope), (value) => valuesOf(scope).held(value));
 }
 
 export function compileTest(node: Expression, options: CompileOptions): (scope: Scope) => Pending<boolean> {
@@ -77,7 +84,8 @@ export function compileCall(
 
 const COMPILERS: Compilers = {
   constant({ value }, { embedded }) {
-    if (!embedded || typeof value !== 'string' || !looksLikeTemplate(value)) return () => value;
+    if (typeof value !== 'string') return () => value;
+    if (!embedded || !looksLikeTemplate(value)) return (scope) => valuesOf(scope).resolve(value);
     return ({ frame: { evaluation, locate } }) =>
       embedded === 'only in 2.18' && !evaluation.older
         ? value
@@ -93,17 +101,17 @@ const COMPILERS: Compilers = {
     },
   list: ({ items }, options) =>
     combine(
-      items.map((item) => compileMember(item, options)),
+      items.map((item) => compileHeld(item, options)),
       (members, values) => (options.mutates ? values.literal(members) : members),
     ),
   tuple: ({ items }, options) =>
     combine(
-      items.map((item) => compileExpression(item, options)),
+      items.map((item) => compileHeld(item, options)),
       tuple,
     ),
   dict: ({ entries }, options) =>
     combine(
-      entries.flatMap(([key, item]) => [compileExpression(key, options), compileMember(item, options)]),
+      entries.flatMap(([key, item]) => [compileExpression(key, options), compileHeld(item, options)]),
       (parts, values) => {
         const dict: Dict = new Map();
         for (let at = 0; at < parts.length; at += 2)
@@ -121,7 +129,7 @@ const COMPILERS: Compilers = {
     combine(
       [owner, ...bounds].map((part) => compileExpression(part, options)),
       ([value = null, start = null, stop = null, step = null], values) =>
-        value instanceof Undefined ? value : slice(values.open(value), start, stop, step),
+        value instanceof Undefined ? value : values.resolve(slice(values.open(value), start, stop, step)),
     ),
   call: compileCall,
   filter: (node, options) => compileApplication(node, options),
@@ -131,7 +139,15 @@ const COMPILERS: Compilers = {
     const apply = operator === 'not' ? (value: Value) => !isTruthy(value) : operator === '-' ? negate : positive;
     return (scope) => after(evaluate(scope), (value) => apply(valuesOf(scope).open(value)));
   },
-  arithmetic: ({ operator, left, right }, options) => pair(left, right, options, ARITHMETIC[operator]),
+  arithmetic({ operator, left, right }, options) {
+    const compile = operator === '+' ? compileHeld : compileExpression;
+    const [first, second, apply] = [compile(left, options), compile(right, options), ARITHMETIC[operator]];
+    return (scope) => {
+      const values = valuesOf(scope);
+      const result = after(first(scope), (a) => after(second(scope), (b) => apply(a, b, values)));
+      return after(result, (value) => values.resolve(value));
+    };
+  },
   logic({ operator, left, right }, options) {
     const [first, second] = [compileExpression(left, options), compileExpression(right, options)];
     return (scope) =>
@@ -168,30 +184,18 @@ function compileItem(owner: Evaluate, key: Evaluate): Evaluate {
 }
 
 function compileApplication(node: Expression<'filter' | 'test'>, options: CompileOptions): Evaluate {
-  const name = node.plugin.name.replace(/^ansible\.(builtin|legacy)\./, '');
-  const input = SEEING_VAULTS.has(name)
-    ? compileSealed(node.input, name, options)
-    : compileExpression(node.input, options);
-  // Jinja marks such a text as safe. A string takes no mark, so only a filter that follows at once knows.
-  if (node.input.kind === 'filter' && MARKING_SAFE.has(node.input.plugin.name)) {
-    if (name === 'escape' || name === 'e') return input;
-    if (name === 'escaped')
-      return (scope) => after(input(scope), (value) => (value instanceof Undefined ? value : true));
-  }
+  const held = compileHeld(node.input, options);
+  const input: Evaluate = NEEDING_NO_PASSWORD.test(node.plugin.name)
+    ? (scope) => attempt(() => held(scope), lockedValue)
+    : held;
   const apply = compilePlugin(node.kind, node.plugin, options);
   const passes = options.mutates && node.kind === 'filter';
   return (scope) => after(input(scope), (value) => apply(scope, passes ? valuesOf(scope).passed(value) : value));
 }
 
-/** The input of a plugin that takes a `!vault` value as it is written. Two of them do so without its password. */
-function compileSealed(node: Expression, plugin: string, options: CompileOptions): Evaluate {
-  const evaluate = compileMember(node, options);
-  if (plugin.endsWith('yaml')) return evaluate;
-  const recover = (error: unknown): Value => {
-    if (error instanceof LockedValue) return error.value;
-    throw error;
-  };
-  return (scope) => attempt(() => evaluate(scope), recover);
+function lockedValue(error: unknown): Value {
+  if (error instanceof LockedValue) return error.value;
+  throw error;
 }
 
 function compileArguments(
@@ -225,7 +229,7 @@ function compileArguments(
 }
 
 function compileArgument(node: Expression, options: CompileOptions): Evaluate {
-  const evaluate = compileExpression(node, options);
+  const evaluate = compileHeld(node, options);
   return options.mutates ? (scope) => after(evaluate(scope), (value) => valuesOf(scope).passed(value)) : evaluate;
 }
 
@@ -235,33 +239,17 @@ function mergeNamed(given: Named, value: Value, values: LazyValues): Pending<Nam
   const entries = mapEach([...dict], ([name, member]) => {
     if (typeof name !== 'string') throw new InputError('keywords must be strings');
     if (given.has(name)) throw new InputError(`got multiple values for keyword argument '${name}'`);
-    return after(values.resolve(member), (ready): [string, Value] => [name, ready]);
+    return after(values.hold(member), (ready): [string, Value] => [name, ready]);
   });
   return after(entries, (ready) => new Map([...given, ...ready]));
 }
 
-/** A list or dict holds a `!vault` value as one, so that `to_yaml` can tell it from a plain text like it. */
-function compileMember(node: Expression, options: CompileOptions): Evaluate {
-  const evaluate = compileExpression(node, options);
-  if (node.kind === 'constant') return evaluate;
-  return (scope) => {
-    const values = valuesOf(scope);
-    values.lastVault = undefined;
-    return after(evaluate(scope), (value) => values.sealed(value));
-  };
-}
-
-function combine(parts: readonly Evaluate[], build: (parts: Value[], values: LazyValues) => Value): Evaluate {
+function combine(parts: readonly Evaluate[], build: (parts: Value[], values: LazyValues) => Pending<Value>): Evaluate {
   return (scope) =>
     after(
       mapEach(parts, (part) => part(scope)),
       (ready) => build(ready, valuesOf(scope)),
     );
-}
-
-function pair(left: Expression, right: Expression, options: CompileOptions, apply: Binary): Evaluate {
-  const [first, second] = [compileExpression(left, options), compileExpression(right, options)];
-  return (scope) => after(first(scope), (a) => after(second(scope), (b) => apply(a, b, valuesOf(scope))));
 }
 
 function placing(offset: number, evaluate: Evaluate): Evaluate {

@@ -40,7 +40,7 @@ export function compileFor(
       if (next === undefined) return false;
       if (position > counted) evaluation.step();
       const pause = test && evaluation.turns.pause();
-      return after(pause ? pause.then(() => values.resolve(next)) : values.resolve(next), (item) =>
+      return after(pause ? pause.then(() => values.hold(next)) : values.hold(next), (item) =>
         after(test ? after(bind(item), test) : true, (isKept) => {
           if (isKept) taken.push(item);
           return true;

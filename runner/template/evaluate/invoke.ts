@@ -2,13 +2,16 @@ import { didYouMean } from '../../../modules/sdk/suggest.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { TimedOut } from '../../../modules/values/turns.ts';
 import { typeName, type Value } from '../../../modules/values/value.ts';
+import { bare, SafeText } from '../marked-text.ts';
 import { Callable } from '../objects/object.ts';
 import { olderPlugin } from '../older/plugins.ts';
 import type { Filter, Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin, type PluginKind, type Plugins, pluginNames } from '../registry.ts';
 import { toUndefined, Undefined, UndefinedError } from '../undefined.ts';
+import { carryingMarks } from './carry.ts';
 import { withForced } from './forced.ts';
 import { after, attempt, type Pending } from './pending.ts';
+import { isContainer } from './settled.ts';
 
 export const NO_NAMES: Named = new Map();
 
@@ -39,7 +42,7 @@ export function applyPlugin(
 ): Pending<Value> {
   return after<Filter, Value>(requirePlugin(kind, name, context.surroundings), (found) => {
     const plugin = context.older ? olderPlugin(kind, name, found) : found;
-    const { lazy, takesUndefined } = plugin;
+    const { lazy, keepsMarks, takesUndefined } = plugin;
     const missing = takesUndefined ? undefined : input instanceof Undefined ? input : firstUndefined(args, named);
     if (missing) return missing;
     const apply = (input: Value, args: Value[], named: Named): Pending<Value> =>
@@ -47,14 +50,19 @@ export function applyPlugin(
         () => plugin(input, args, named, context),
         (error) => blame(kind, name, error, context),
       );
-    const run = (): Pending<Value> =>
-      lazy
-        ? apply(input, args, named)
-        : after(context.values.force(input, takesUndefined), (forced) =>
-            withForced(args, named, context.values, (args, named) => apply(forced, args, named), takesUndefined),
-          );
+    const applyForced = (input: Value, args: Value[], named: Named): Pending<Value> =>
+      kind === 'filter' && (isContainer(input) || args.some(isContainer))
+        ? carryingMarks([input, ...args], ([first = null, ...rest]) => apply(first, rest, named))
+        : apply(input, args, named);
+    const run = (): Pending<Value> => {
+      if (keepsMarks) return apply(input, args, named);
+      if (lazy) return apply(bare(input), args.map(bare), bareNamed(named));
+      return after(context.values.force(input, takesUndefined), (forced) =>
+        withForced(args, named, context.values, (args, named) => applyForced(forced, args, named), takesUndefined),
+      );
+    };
     return after(attempt(run, toUndefined), (result) => {
-      context.older?.made(name, result);
+      context.older?.made(name, result instanceof SafeText ? bare(result) : result);
       return context.values.resolve(result);
     });
   });
@@ -64,7 +72,9 @@ export function callValue(callee: Value, args: Value[], named: Named, context: P
   if (callee instanceof Undefined) return callee;
   if (!(callee instanceof Callable)) throw new InputError(`'${typeName(callee)}' object is not callable`);
   const missing = callee.takesUndefined || context.older ? undefined : firstUndefined(args, named);
-  const result = missing ?? attempt(() => callee.call(args, named, context), toUndefined);
+  const call = (): Pending<Value> =>
+    callee.keepsMarks ? callee.call(args, named, context) : callee.call(args.map(bare), bareNamed(named), context);
+  const result = missing ?? attempt(call, toUndefined);
   return after(result, (ready) => context.values.resolve(ready));
 }
 
@@ -74,6 +84,10 @@ export function blame(kind: PluginKind, name: string, error: unknown, { surround
   if (error instanceof UndefinedError || error instanceof RangeError || surroundings.signal.aborted) throw error;
   if (error instanceof TimedOut || messageOf(error).startsWith('Recursive loop')) throw error;
   throw new InputError(`The ${kind} plugin '${name}' failed: ${messageOf(error)}`, place);
+}
+
+function bareNamed(named: Named): Named {
+  return named.size === 0 ? named : new Map(Array.from(named, ([name, value]) => [name, bare(value)]));
 }
 
 function firstUndefined(args: readonly Value[], named: Named): Undefined | undefined {

@@ -1,11 +1,12 @@
 import { InputError } from '../../../modules/values/errors.ts';
 import { isDict, Range, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../authored.ts';
+import { bare, MarkedText, marked, unmarked } from '../marked-text.ts';
 import { DICT_METHODS } from '../methods/dict.ts';
 import { getAttribute, getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
 import { BLANK, defined, OMIT, toUndefined } from '../undefined.ts';
-import { copySeals, noteSeal, seals, VaultText } from '../vault-text.ts';
+import { VaultText } from '../vault-text.ts';
 import { Entry } from './entry.ts';
 import { after, attempt, each, mapEach, type Pending } from './pending.ts';
 import { type Changes, type Container, isContainer, isUnstorable, Walk } from './settled.ts';
@@ -19,11 +20,10 @@ export class LazyValues implements Changes {
   owned: Set<Container> | undefined;
   copies: Map<Value, Container> | undefined;
   changedShared = false;
-  /** The `!vault` value that was read last. */
-  lastVault: VaultText | undefined;
   /** As in Python and Ansible 2.18, what is passed on is the very same list or dict. */
   sharesAll = false;
-  private hasReadVault = false;
+  /** The value that was resolved last, if it was a marked text. */
+  private lastMarked: MarkedText | undefined;
   private literals: Set<Container> | undefined;
   /** The `DeferredDict` behind each opened one. It may answer to keys that it does not list, as `hostvars` does. */
   private origins: Map<Value, DeferredDict> | undefined;
@@ -33,37 +33,33 @@ export class LazyValues implements Changes {
 
   /** The value itself rendered, but not its members. What is undefined in it gives `Undefined`. */
   resolve(value: Value): Pending<Value> {
+    this.lastMarked = value instanceof MarkedText ? value : undefined;
     if (!(value instanceof TemplateText || value instanceof Deferred)) return this.current(value);
-    if (value instanceof VaultText) {
-      const plain = value.resolve();
-      this.lastVault = value;
-      this.hasReadVault = true;
-      return plain;
-    }
+    return value instanceof MarkedText ? value.resolve() : after(this.hold(value), (held) => this.resolve(held));
+  }
+
+  /** As `resolve`, but a marked text stays one, and so a `!vault` value stays locked. */
+  hold(value: Value): Pending<Value> {
+    if (!(value instanceof TemplateText || value instanceof Deferred) || value instanceof MarkedText)
+      return this.current(value);
     const known = this.rendered?.get(value);
-    if (known !== undefined) return this.resolve(known);
+    if (known !== undefined) return this.hold(known);
     const result = attempt(() => (value instanceof Deferred ? value.resolve() : this.render(value)), toUndefined);
     return after(result, (ready) => {
       this.rendered ??= new Map();
       this.rendered.set(value, ready);
-      return this.resolve(ready);
+      return this.hold(ready);
     });
   }
 
-  /** The `!vault` value that has just given this value, or else the value. */
-  sealed(value: Value): Value {
-    return this.lastVault?.resolve() === value ? this.lastVault : value;
-  }
-
-  /** What a member that has been read stands for, short of opening a `!vault` value. */
-  behind(member: Value): Value {
-    const known = this.rendered?.get(member);
-    return known === undefined ? member : this.behind(known);
+  /** The marked text that has just been resolved to this value, or else the value. */
+  held(value: Value): Value {
+    return typeof value === 'string' && this.lastMarked?.resolve() === value ? this.lastMarked : value;
   }
 
   /** A resolved value with the template's changes so far, and a real dict in place of a `DeferredDict`. */
   open(value: Value): Value {
-    if (!(value instanceof DeferredDict)) return this.current(value);
+    if (!(value instanceof DeferredDict)) return this.current(bare(value));
     const known = this.copies?.get(value);
     if (known) return known;
     const entries: Container = new Map(Array.from(value.keys(), (key) => [key, new Entry(value, key)]));
@@ -88,21 +84,31 @@ export class LazyValues implements Changes {
     return this.resolve(getAttribute(this.open(owner), name));
   }
 
-  /** What a `for` would visit, each resolved. */
+  /** What a `for` would visit, each held. */
   items(value: Value): Pending<Value[]> {
-    return mapEach(iterate(this.open(value)), (item) => this.resolve(item));
+    return mapEach(iterate(this.open(value)), (item) => this.hold(item));
   }
 
   /** The value rendered at every depth. Anything undefined in it throws, unless `keepUndefined`. */
   force(value: Value, keepUndefined = false): Pending<Value> {
     if (isScalar(value)) return value;
+    const walk = new Walk(this);
+    return after(this.forceAt(value, keepUndefined, walk, 0), (ready) => (walk.hasMarks ? unmarked(ready) : ready));
+  }
+
+  /** As `force`, but marked texts stay. */
+  forceHeld(value: Value, keepUndefined = false): Pending<Value> {
     return this.forceAt(value, keepUndefined, new Walk(this), 0);
   }
 
   /** The value as a variable can hold it: rendered at every depth, with lists for tuples and without `omit`. */
   finalize(value: Value): Pending<Value> {
     if (isScalar(value)) return value;
-    return this.finalizeAt(value, new Walk(this), 0);
+    const walk = new Walk(this);
+    return after(this.finalizeAt(value, walk, 0), (ready) => {
+      if (ready instanceof MarkedText) return this.resolve(ready);
+      return walk.hasMarks ? unmarked(ready) : ready;
+    });
   }
 
   /** Marks a container that the template itself has just made, and so may change in place. */
@@ -119,7 +125,6 @@ export class LazyValues implements Changes {
       this.changedShared = true;
       current = this.standIn(container, shallowCopy(container));
     }
-    seals.delete(current);
     // A stand-in is of its original's type.
     return current as Given;
   }
@@ -154,7 +159,8 @@ export class LazyValues implements Changes {
   }
 
   private current(value: Value): Value {
-    return this.copies?.get(value) ?? value;
+    const original = marked(value);
+    return this.copies?.get(original) ?? original;
   }
 
   private standIn(original: Value, copy: Container): Container {
@@ -164,8 +170,8 @@ export class LazyValues implements Changes {
   }
 
   private forceAt(given: Value, keepUndefined: boolean, walk: Walk, depth: number): Pending<Value> {
-    return after(this.resolve(given), (resolved) => {
-      const value = this.open(resolved);
+    return after(this.hold(given), (held) => {
+      const value = held instanceof MarkedText ? held : this.open(held);
       if (walk.isSettled(value, depth) || value instanceof Range) return value;
       if (!isContainer(value)) return keepUndefined ? value : defined(value);
       if (Array.isArray(value) && value.every(isScalar)) return value;
@@ -173,10 +179,8 @@ export class LazyValues implements Changes {
       const forced = each<[Value, Value]>([...value.entries()], ([key, member]) =>
         after(this.forceAt(member, keepUndefined, walk, depth + 1), (ready) => {
           if (ready === member) return;
-          if (!this.owned?.has(target)) target = this.standIn(value, copySeals(value, shallowCopy(value)));
+          if (!this.owned?.has(target)) target = this.standIn(value, shallowCopy(value));
           setMember(target, key, ready);
-          const written = this.behind(member);
-          if (written instanceof VaultText) noteSeal(target, key, written);
         }),
       );
       return after(forced, () => target);
@@ -184,36 +188,18 @@ export class LazyValues implements Changes {
   }
 
   private finalizeAt(given: Value, walk: Walk, depth: number): Pending<Value> {
-    return after(this.resolve(given), (resolved): Pending<Value> => {
-      const value = this.open(resolved);
+    return after(this.hold(given), (held): Pending<Value> => {
+      // Only a vault's mark outlasts its template, and with 2.18's typing none does.
+      const value = held instanceof VaultText && !this.sharesAll ? held : this.open(held);
       if (walk.isSettled(value, depth)) return value;
       if (!isContainer(value) || value instanceof Range) return storable(value);
       const members = mapEach([...value.values()], (member) => this.finalizeAt(member, walk, depth + 1));
       return after(members, (ready) => {
-        if (!isDict(value))
-          return this.keepSeals(
-            value,
-            ready,
-            ready.filter((member) => member !== OMIT),
-          );
+        if (!isDict(value)) return ready.filter((member) => member !== OMIT);
         const entries = Array.from(value.keys(), (key, index): [Value, Value] => [key, ready[index] ?? null]);
-        return this.keepSeals(value, ready, new Map(entries.filter(([, member]) => member !== OMIT)));
+        return new Map(entries.filter(([, member]) => member !== OMIT));
       });
     });
-  }
-
-  /** Records which members of `result`, made of the `ready` members of `given`, were `!vault` values. */
-  private keepSeals(given: Container, ready: readonly Value[], result: Container): Container {
-    const known = seals.get(given);
-    // With 2.18's typing a template's result has been text, which keeps no vault.
-    if (this.sharesAll || (!known && !this.hasReadVault)) return result;
-    let [index, kept] = [0, 0];
-    for (const [key, member] of given.entries()) {
-      if (ready[index++] === OMIT) continue;
-      const written = this.behind(member);
-      noteSeal(result, isDict(given) ? key : kept++, written instanceof VaultText ? written : known?.get(key));
-    }
-    return result;
   }
 }
 

@@ -2,6 +2,7 @@ import { str } from '../../../modules/values/text.ts';
 import { PythonObject, Range, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../authored.ts';
 import { checkTextLength } from '../limits.ts';
+import { bare, MarkedText } from '../marked-text.ts';
 import { Bytes } from '../objects/bytes.ts';
 import type { OlderTyping } from '../older/typing.ts';
 import { defined, OMIT, toUndefined } from '../undefined.ts';
@@ -26,9 +27,10 @@ export class Output {
   /** None if nothing was printed, the value itself if one was, and else the text of them all. */
   result(values: LazyValues, older?: OlderTyping): Pending<Value> {
     const isLone = this.parts.length < 2;
-    if (!older) return isLone ? (this.parts[0] ?? null) : this.text(values);
-    const lone = isLone ? older.lone(this.parts[0]) : undefined;
-    return lone === undefined ? after(this.text(values, true), (text) => older.read(text)) : lone;
+    if (!older) return after(isLone ? (this.parts[0] ?? null) : this.text(values), (value) => values.resolve(value));
+    const lone = isLone ? older.lone(this.parts.map(bare)[0]) : undefined;
+    const read = lone === undefined ? after(this.text(values, true), (text) => older.read(text)) : lone;
+    return after(read, (value) => values.resolve(value));
   }
 
   private text(values: LazyValues, keepsTuples = false): Pending<string> {
@@ -51,12 +53,14 @@ export class Output {
 export function capture(body: Execute, scope: Scope): Pending<Value> {
   const output = new Output();
   const { values, older } = scope.frame.evaluation;
-  return attempt(() => after(body(scope, output), () => output.result(values, older)), toUndefined);
+  const result = (): Pending<Value> => after(output.result(values, older), (value) => values.held(value));
+  return attempt(() => after(body(scope, output), result), toUndefined);
 }
 
 /** A resolved value as it appears in a text. */
 export function printed(value: Value, values: LazyValues): Pending<string> {
   if (value === OMIT || value === null) return '';
+  if (value instanceof MarkedText) return value.resolve();
   if (value instanceof Bytes) return str(value.serialize());
   if (value instanceof Range || (value instanceof PythonObject && !(value instanceof DeferredDict))) return str(value);
   return after(values.finalize(value), str);

@@ -11,6 +11,7 @@ import {
 } from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../authored.ts';
 import { MAX_VALUES } from '../limits.ts';
+import { MarkedText, originals } from '../marked-text.ts';
 import { RuntimeObject } from '../objects/object.ts';
 import { BLANK, OMIT, Undefined } from '../undefined.ts';
 
@@ -34,12 +35,15 @@ const WORTH_REMEMBERING = 8;
 
 /** Guards one walk over a value that may hold itself, or hold the same parts over and over. */
 export class Walk {
+  /** Whether it has come upon a marked text. */
+  hasMarks = false;
   private visited = 0;
 
   constructor(private readonly changes: Changes) {}
 
   /** Whether a value is plain data through and through, so that it can be used and stored as it is. */
   isSettled(value: Value, depth: number): boolean {
+    this.hasMarks ||= value instanceof MarkedText;
     const size = this.settledSize(value, depth);
     this.visited += Math.max(size, 1);
     checkSize(this.visited);
@@ -55,6 +59,7 @@ export class Walk {
     if (value instanceof Tuple || value instanceof Range || owned?.has(value) || copies?.has(value)) return 0;
     const known = changedShared ? undefined : sizes.get(value);
     if (known !== undefined) return known;
+    if (originals.has(value)) return 0;
     let size = 1;
     for (const member of value.values()) {
       const part = this.settledSize(member, depth + 1);

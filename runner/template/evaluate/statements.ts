@@ -3,7 +3,14 @@ import { defineMacro } from '../objects/macro.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import type { MacroDefinition, Statement, StatementKinds } from '../syntax/tree.ts';
 import { extend, importNames, include, renderBlock } from './composition.ts';
-import { type CompileOptions, compileCall, compileExpression, compilePlugin, compileTest } from './expressions.ts';
+import {
+  type CompileOptions,
+  compileCall,
+  compileExpression,
+  compileHeld,
+  compilePlugin,
+  compileTest,
+} from './expressions.ts';
 import { compileFor, JUMPS } from './for.ts';
 import { shallowCopy } from './lazy.ts';
 import { located } from './located.ts';
@@ -45,7 +52,7 @@ const COMPILERS: Compilers = {
     (_, output) =>
       output.write(text),
   print({ value }, options) {
-    const evaluate = compileExpression(value, options);
+    const evaluate = compileHeld(value, options);
     // What is printed stays as it was, whatever the template does to it later.
     const keep = (result: Value): Value => (options.mutates && isContainer(result) ? shallowCopy(result) : result);
     const write = (result: Value, { frame }: Scope, output: Output): void =>
@@ -79,7 +86,7 @@ const COMPILERS: Compilers = {
     };
   },
   set({ target, value }, options) {
-    const evaluate = compileExpression(value, options);
+    const evaluate = compileHeld(value, options);
     return (scope) => after(evaluate(scope), (result) => scope.assign(target, result));
   },
   capture({ target, filters, body }, options) {
@@ -94,7 +101,7 @@ const COMPILERS: Compilers = {
   },
   with({ bindings, body }, options) {
     const execute = compileStatements(body, options);
-    const compiled = bindings.map(({ target, value }) => ({ target, evaluate: compileExpression(value, options) }));
+    const compiled = bindings.map(({ target, value }) => ({ target, evaluate: compileHeld(value, options) }));
     return (scope, output) => {
       const inner = scope.child();
       const bound = each(compiled, ({ target, evaluate }) =>
@@ -135,6 +142,6 @@ const COMPILERS: Compilers = {
 
 function compileMacro(macro: MacroDefinition, options: StatementOptions): (scope: Scope) => Value {
   const body = compileStatements(macro.body, { ...options, inLoop: false });
-  const fallbacks = macro.parameters.map(({ fallback }) => fallback && compileExpression(fallback, options));
+  const fallbacks = macro.parameters.map(({ fallback }) => fallback && compileHeld(fallback, options));
   return (scope) => defineMacro(macro, fallbacks, body, scope);
 }

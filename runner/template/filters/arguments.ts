@@ -84,6 +84,11 @@ export function lazily<Result>(plugin: Filter<Result>): Filter<Result> {
   return Object.assign(plugin, { lazy: true });
 }
 
+/** For a lazy plugin that passes a marked text on, or looks at its mark. */
+export function keepingMarks<Result>(plugin: Filter<Result>): Filter<Result> {
+  return Object.assign(plugin, { lazy: true, keepsMarks: true });
+}
+
 /** A filter or test whose code is loaded when a template first uses it. */
 export function onDemand<Result>(load: () => Promise<Filter<Result>>): Filter<Result> {
   let loaded: Filter<Result> | undefined;

@@ -2,6 +2,7 @@ import { keyIn } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { repr, str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
+import { bare } from '../marked-text.ts';
 import { hashable, itemOf } from '../operators/sequence.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import { defined } from '../undefined.ts';
@@ -56,8 +57,8 @@ export const dictFilters: Filters = {
     withSignature({ container: REQUIRED, morekeys: null }, async (input, { container, morekeys }, { values }) => {
       const more = Array.isArray(morekeys) ? await values.items(morekeys) : morekeys === null ? [] : [morekeys];
       let found = container;
-      for (const key of [input, ...more]) found = await values.item(found, key);
-      return found;
+      for (const key of [input, ...more]) found = await values.item(found, bare(key));
+      return values.held(found);
     }),
   ),
 };

@@ -7,17 +7,19 @@ import { Float, isDict, isTruthy, typeName, type Value } from '../../../modules/
 import { dumpYaml, TaggedBlock } from '../../../modules/values/yaml/dump.ts';
 import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { withForced } from '../evaluate/forced.ts';
+import { after } from '../evaluate/pending.ts';
+import { bare, withMembers } from '../marked-text.ts';
 import { Bytes } from '../objects/bytes.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
-import { seals, VaultText } from '../vault-text.ts';
+import { VaultText } from '../vault-text.ts';
 import {
   bytesOf,
   decodeText,
   type Filters,
-  lazily,
+  keepingMarks,
   optionalFlag,
   optionalInteger,
   textOf,
@@ -110,27 +112,19 @@ function checkLeaves(value: Value, check: (leaf: Value, isKey: boolean) => void)
 }
 
 function yamlFilter(readOptions: (args: Value[], named: Named) => Bound<typeof YAML_OPTIONS>): Filter {
-  return lazily((input, args, named, { values }) =>
-    withForced([input, ...args], named, values, ([rendered = null, ...rest], options) =>
-      writeYaml(resealed(rendered, values.behind(input)), readOptions(rest, options)),
+  return keepingMarks((input, args, named, { values }) =>
+    after(values.forceHeld(input), (rendered) =>
+      withForced(args, named, values, (rest, options) =>
+        writeYaml(withCiphertext(rendered), readOptions(rest, options)),
+      ),
     ),
   );
 }
 
-/** The rendered value, with each member that was written as a `!vault` value encrypted again. */
-function resealed(rendered: Value, written: Value | undefined): Value {
-  if (written instanceof VaultText) return new TaggedBlock('!vault', written.sealed);
-  if (!isDict(rendered) && !Array.isArray(rendered)) return rendered;
-  const sealed = seals.get(rendered);
-  const members = Array.from<[Value, Value], [Value, Value]>(rendered.entries(), ([key, member]) => [
-    key,
-    resealed(member, sealed?.get(key)),
-  ]);
-  if (isDict(rendered))
-    return members.every(([key, member]) => member === rendered.get(key)) ? rendered : new Map(members);
-  return members.every(([, member], index) => member === rendered[index])
-    ? rendered
-    : members.map(([, member]) => member);
+function withCiphertext(value: Value): Value {
+  return value instanceof VaultText
+    ? new TaggedBlock('!vault', value.sealed)
+    : withMembers(bare(value), withCiphertext);
 }
 
 function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {

@@ -3,7 +3,7 @@ import { attributeOf } from '../methods/attributes.ts';
 import { text } from '../methods/method.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import { missingMember, Undefined } from '../undefined.ts';
-import { type Filters, lazily, takingUndefined } from './arguments.ts';
+import { type Filters, keepingMarks, lazily, takingUndefined } from './arguments.ts';
 import { markupFilters } from './jinja/markup.ts';
 import { numberFilters } from './jinja/numbers.ts';
 import { orderFilters } from './jinja/order.ts';
@@ -14,7 +14,7 @@ import { textFilters } from './jinja/strings.ts';
 import { urlize } from './jinja/urlize.ts';
 import { wordwrap } from './jinja/wordwrap.ts';
 
-const orDefault = lazily(
+const orDefault = keepingMarks(
   takingUndefined(
     withSignature({ default_value: '', boolean: false }, (input, { default_value, boolean }, { values }) =>
       input instanceof Undefined || (isTruthy(boolean) && !isTruthy(values.open(input))) ? default_value : input,

@@ -6,7 +6,7 @@ import { DeferredDict } from '../authored.ts';
 import type { Filter } from '../plugins.ts';
 import { REQUIRED, withSignature } from '../signature.ts';
 import { Undefined } from '../undefined.ts';
-import { type Filters, lazily, takingUndefined } from './arguments.ts';
+import { type Filters, keepingMarks, takingUndefined } from './arguments.ts';
 
 export const logicFilters: Filters = {
   bool: withSignature({}, (input) =>
@@ -35,5 +35,5 @@ function viewType(label: string): string | undefined {
 }
 
 function untouched(filter: Filter): Filter {
-  return lazily(takingUndefined(filter));
+  return keepingMarks(takingUndefined(filter));
 }

@@ -5,7 +5,6 @@ import { sorted } from '../operators/compare.ts';
 import { hashable } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { defined } from '../undefined.ts';
-import { copySeals, noteSeal, seals } from '../vault-text.ts';
 import { choose, dictFrom, listFrom, textOf } from './arguments.ts';
 import { flatten } from './lists.ts';
 import { ValueSet } from './sets.ts';
@@ -69,13 +68,11 @@ function readMerging(named: Named): Merging {
 
 function merge(older: Dict, newer: Dict, merging: Merging): Dict {
   // Equal dicts are not merged, so their lists are not doubled.
-  if (equals(older, newer)) return copySeals(newer, new Map(newer));
-  const merged = copySeals(older, new Map(older));
-  const sealed = seals.get(newer);
+  if (equals(older, newer)) return new Map(newer);
+  const merged = new Map(older);
   for (const [written, given] of newer) {
     const key = keyIn(older, written);
     const [before, value] = [defined(older.get(key) ?? null), defined(given)];
-    noteSeal(merged, key, sealed?.get(written));
     if (merging.recursive && isDict(before) && isDict(value)) merged.set(key, merge(before, value, merging));
     else merged.set(key, Array.isArray(before) && Array.isArray(value) ? merging.lists(before, value) : value);
   }

@@ -10,6 +10,8 @@ import { sequence } from './sequence.ts';
 import { template } from './template.ts';
 import { variableLookups } from './variables.ts';
 
+for (const lookup of Object.values({ ...loopLookups, ...communityLoopLookups })) lookup.rearranges = true;
+
 export const lookups: Lookups = {
   ...commandLookups,
   ...fileLookups,

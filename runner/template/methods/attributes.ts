@@ -15,9 +15,10 @@ import {
 } from '../../../modules/values/value.ts';
 import { withForced } from '../evaluate/forced.ts';
 import { attempt } from '../evaluate/pending.ts';
+import { isContainer } from '../evaluate/settled.ts';
 import { asFraction } from '../format/decimal.ts';
 import { Bytes } from '../objects/bytes.ts';
-import { Callable } from '../objects/object.ts';
+import { type Call, Callable } from '../objects/object.ts';
 import { bitLength } from '../operators/arithmetic.ts';
 import { truncate } from '../operators/numbers.ts';
 import { attributeOfData } from './data.ts';
@@ -85,12 +86,12 @@ function bound<Self extends Value>(methods: Methods<Self>, owner: Self, name: st
     }
     throw error;
   };
-  return new BoundMethod((args, named, { values }) =>
+  const call: Call = (args, named, { values }) =>
     attempt(() => {
       if (typeof owner === 'string')
         return withForced(args, named, values, (args, named) => apply(owner, args, named, values));
       // What stands in for a list or dict is of the same type.
       return apply(values.open(owner) as Self, args, named, values);
-    }, rethrow),
-  );
+    }, rethrow);
+  return new BoundMethod(call, false, isContainer(owner));
 }

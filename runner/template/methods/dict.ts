@@ -4,6 +4,7 @@ import { repr } from '../../../modules/values/text.ts';
 import { type Dict, isDict, tuple, type Value } from '../../../modules/values/value.ts';
 import type { LazyValues } from '../evaluate/lazy.ts';
 import { after, each, type Pending } from '../evaluate/pending.ts';
+import { bare } from '../marked-text.ts';
 import { hashable, iterate } from '../operators/sequence.ts';
 import type { Named } from '../plugins.ts';
 import { bind, REQUIRED } from '../signature.ts';
@@ -77,5 +78,5 @@ function update(dict: Dict, args: readonly Value[], named: Named, values: LazyVa
 }
 
 function keyOf(dict: Dict, key: Value): Value {
-  return keyIn(dict, hashable(key));
+  return keyIn(dict, hashable(bare(key)));
 }

@@ -4,6 +4,7 @@ import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import type { LazyValues } from '../evaluate/lazy.ts';
 import { after, type Pending } from '../evaluate/pending.ts';
 import { checkItemCount } from '../limits.ts';
+import { unmarked } from '../marked-text.ts';
 import { sorted } from '../operators/compare.ts';
 import { integer, iterate } from '../operators/sequence.ts';
 import { REQUIRED } from '../signature.ts';
@@ -43,7 +44,7 @@ export const LIST_METHODS: Methods<Value[]> = {
   ),
   reverse: changing({}, (self) => self.reverse()),
   sort: changing({ reverse: false }, (self, { reverse }, values) =>
-    after(values.force(self), () => Object.assign(self, sorted(self, undefined, isTruthy(reverse)))),
+    after(values.forceHeld(self), () => Object.assign(self, sorted(self, unmarked, isTruthy(reverse)))),
   ),
 };
 

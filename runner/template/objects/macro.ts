@@ -30,7 +30,7 @@ class Macro extends Callable {
     private readonly definition: MacroDefinition,
     call: Call,
   ) {
-    super(call, true);
+    super(call, true, true);
   }
 
   override attribute(name: string): Value | undefined {

@@ -24,6 +24,8 @@ export class Callable extends RuntimeObject {
     /** The members of its arguments come unrendered. */
     readonly call: Call,
     readonly takesUndefined = false,
+    /** Its arguments may be `MarkedText`. */
+    readonly keepsMarks = false,
   ) {
     super();
   }

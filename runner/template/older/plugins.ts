@@ -70,8 +70,8 @@ export function olderPlugin(kind: 'filter' | 'test', name: string, plugin: Filte
   return older;
 }
 
-function like({ lazy = false, takesUndefined = false }: Filter, plugin: Filter): Filter {
-  return Object.assign(plugin, { lazy, takesUndefined });
+function like({ lazy = false, keepsMarks = false, takesUndefined = false }: Filter, plugin: Filter): Filter {
+  return Object.assign(plugin, { lazy, keepsMarks, takesUndefined });
 }
 
 function withSortedKeys(value: Value): Value {

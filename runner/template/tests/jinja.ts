@@ -3,7 +3,8 @@ import { str } from '../../../modules/values/text.ts';
 import { Float, isDict, isInt, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../authored.ts';
 import { holds } from '../evaluate/binary.ts';
-import { lazily, takingUndefined } from '../filters/arguments.ts';
+import { keepingMarks, lazily, takingUndefined } from '../filters/arguments.ts';
+import { SafeText } from '../marked-text.ts';
 import { isLower, isUpper } from '../methods/string-operations.ts';
 import { Callable } from '../objects/object.ts';
 import { modulo } from '../operators/arithmetic.ts';
@@ -41,7 +42,7 @@ export const tests: Readonly<Record<string, Test>> = {
   iterable: kind(isCollection),
   sequence: kind(isCollection),
   callable: kind((value) => value instanceof Callable),
-  escaped: kind(() => false),
+  escaped: keepingMarks(withSignature({}, (input) => input instanceof SafeText)),
   lower: withSignature({}, (input) => isLower(str(input))),
   upper: withSignature({}, (input) => isUpper(str(input))),
   odd: withSignature({}, (input) => equals(modulo(input, 2), 1)),

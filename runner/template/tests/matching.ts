@@ -1,7 +1,7 @@
 import { attempt } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
-import { choose, lazily, matching } from '../filters/arguments.ts';
+import { choose, keepingMarks, matching } from '../filters/arguments.ts';
 import { patternOf } from '../filters/patterns.ts';
 import { splitUrl } from '../filters/urls.ts';
 import { contains } from '../operators/sequence.ts';
@@ -21,7 +21,7 @@ export const textTests: Readonly<Record<string, Test>> = {
     ),
   }),
   uri: withSignature({ schemes: null }, (input, { schemes }) => uriParts(input, schemes) !== undefined),
-  vault_encrypted: lazily(withSignature({}, (input) => input instanceof VaultText)),
+  vault_encrypted: keepingMarks(withSignature({}, (input) => input instanceof VaultText)),
   urn: withSignature({}, (input) => uriParts(input, ['urn']) !== undefined),
   url: withSignature({ schemes: null }, (input, { schemes }) => {
     const parts = uriParts(input, schemes);

@@ -2,10 +2,12 @@ import { InputError } from '../../../../modules/values/errors.ts';
 import { dumpJson } from '../../../../modules/values/json-dump.ts';
 import { repr, str } from '../../../../modules/values/text.ts';
 import { isDict, isTruthy, type Value } from '../../../../modules/values/value.ts';
+import { after } from '../../evaluate/pending.ts';
+import { bare, SafeText } from '../../marked-text.ts';
 import { split } from '../../methods/string-operations.ts';
 import { integer, iterate } from '../../operators/sequence.ts';
 import { withSignature } from '../../signature.ts';
-import { bytesOf, dictFrom, type Filters } from '../arguments.ts';
+import { bytesOf, dictFrom, type Filters, keepingMarks } from '../arguments.ts';
 
 const ESCAPES: Readonly<Record<string, string>> = {
   '&': '&amp;',
@@ -19,11 +21,22 @@ export function escapeHtml(value: Value): string {
   return str(value).replace(/[&<>"']/g, (character) => ESCAPES[character] ?? character);
 }
 
+/** Escapes a text, unless it is marked as safe. */
+export function escaped(value: Value): SafeText {
+  return value instanceof SafeText ? value : new SafeText(escapeHtml(bare(value)));
+}
+
+const escapeOnce = keepingMarks(
+  withSignature({}, (input, _none, { values }) =>
+    after(input instanceof SafeText ? input : values.force(input), escaped),
+  ),
+);
+
 export const markupFilters: Filters = {
-  escape: withSignature({}, escapeHtml),
-  e: withSignature({}, escapeHtml),
-  forceescape: withSignature({}, escapeHtml),
-  safe: withSignature({}, str),
+  escape: escapeOnce,
+  e: escapeOnce,
+  forceescape: withSignature({}, escaped),
+  safe: withSignature({}, (input) => new SafeText(str(input))),
   striptags: withSignature({}, (input) => {
     const text = split(without(without(str(input), '<!--', '-->'), '<', '>'), null, -1).join(' ');
     return text.includes('&') ? import('entities/decode').then(({ decodeHTML }) => decodeHTML(text)) : text;
@@ -39,7 +52,7 @@ export const markupFilters: Filters = {
   tojson: withSignature({ indent: null }, (input, { indent }) => {
     const step = indent === null ? undefined : typeof indent === 'string' ? indent : integer(indent);
     const json = dumpJson(input, { sortKeys: true, indent: step });
-    return json.replace(/[<>&']/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+    return new SafeText(json.replace(/[<>&']/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`));
   }),
   urlencode: withSignature({}, (input) => {
     if (!isDict(input) && !Array.isArray(input)) return percentEncode(input).replaceAll('%2F', '/');

@@ -11,7 +11,8 @@ import { type Filters, lazily, takingUndefined } from '../arguments.ts';
 
 export const selectionFilters: Filters = {
   map: overItems((items, [name, ...args], named, context) => {
-    if (name !== undefined) return mapEach(items, (item) => context.callFilter(str(name), item, args, named));
+    const held = (found: Pending<Value>): Pending<Value> => after(found, (value) => context.values.held(value));
+    if (name !== undefined) return mapEach(items, (item) => held(context.callFilter(str(name), item, args, named)));
     if (!named.has('attribute')) throw new InputError('map requires a filter argument');
     const { attribute, default: fallback } = bind({ attribute: REQUIRED, default: null }, [], named);
     return mapEach(items, attributeReader(attribute, context.values, fallback));
@@ -30,7 +31,9 @@ export function attributeReader(
 ): (item: Value) => Pending<Value> {
   const keys = pathKeys(defined(path));
   const step = (owner: Value, key: Value): Pending<Value> =>
-    after(values.item(owner, key), (found) => (found instanceof Undefined && fallback !== null ? fallback : found));
+    after(values.item(owner, key), (found) =>
+      found instanceof Undefined && fallback !== null ? fallback : values.held(found),
+    );
   return (item) => reduceEach(keys, item, step);
 }
 

@@ -1,16 +1,22 @@
 import { InputError } from '../../../../modules/values/errors.ts';
 import { splitLines, str } from '../../../../modules/values/text.ts';
 import { isTruthy, tuple, type Value } from '../../../../modules/values/value.ts';
+import { after } from '../../evaluate/pending.ts';
 import { formatPercent } from '../../format/percent.ts';
+import { MarkedText } from '../../marked-text.ts';
 import { text } from '../../methods/method.ts';
 import { capitalize, center, joinTexts, replace, rsplit, strip } from '../../methods/string-operations.ts';
 import { multiply } from '../../operators/arithmetic.ts';
 import { integer, length, slice } from '../../operators/sequence.ts';
 import { REQUIRED, withSignature } from '../../signature.ts';
-import { type Filters, textOf } from '../arguments.ts';
+import { type Filters, keepingMarks, textOf } from '../arguments.ts';
 
 export const textFilters: Filters = {
-  string: withSignature({}, str),
+  string: keepingMarks(
+    withSignature({}, (input, _none, { values, older }) =>
+      input instanceof MarkedText && !older ? input : after(values.force(input), str),
+    ),
+  ),
   lower: withSignature({}, (input) => str(input).toLowerCase()),
   upper: withSignature({}, (input) => str(input).toUpperCase()),
   capitalize: withSignature({}, (input) => capitalize(str(input))),

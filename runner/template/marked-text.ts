@@ -1,0 +1,71 @@
+import { isDict, Range, Tuple, tuple, type Value } from '../../modules/values/value.ts';
+import { Deferred } from './authored.ts';
+
+/**
+ * Text that keeps a mark while it is only passed on. A string takes none, so this stands for it in variables, lists
+ * and dicts. Whatever reads the text gets the string.
+ */
+export abstract class MarkedText extends Deferred {
+  abstract override resolve(): string;
+
+  override isTruthy(): boolean {
+    return this.resolve() !== '';
+  }
+}
+
+/** What Jinja's `safe` and `escape` give: text that is not escaped again. */
+export class SafeText extends MarkedText {
+  readonly typeName = 'Markup';
+
+  constructor(private readonly text: string) {
+    super();
+  }
+
+  resolve(): string {
+    return this.text;
+  }
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+/** For each list or dict that `unmarked` has made, the one with the marks. A template reads that in its place. */
+export const originals = new WeakMap<object, Value>();
+
+/** A rendered value with strings for its marked texts, at every depth. */
+export function unmarked(value: Value): Value {
+  if (value instanceof MarkedText) return value.resolve();
+  const plain = withMembers(value, unmarked);
+  if (plain !== value && typeof plain === 'object' && plain) originals.set(plain, value);
+  return plain;
+}
+
+/** The reverse of `unmarked`, for a list or dict. */
+export function marked<Given extends Value>(value: Given): Given {
+  // An original is of its copy's type.
+  return ((typeof value === 'object' && value && originals.get(value)) || value) as Given;
+}
+
+/** A value from `unmarked`, which no template will read with its marks. */
+export function forgetMarks(value: Value): Value {
+  if (typeof value === 'object' && value && originals.delete(value)) withMembers(value, forgetMarks);
+  return value;
+}
+
+/** A marked text as a string. Anything else stays as it is. */
+export function bare(value: Value): Value {
+  return value instanceof MarkedText ? value.resolve() : value;
+}
+
+/** A list or dict with its members converted. It is copied only if one of them changes. */
+export function withMembers(value: Value, convert: (member: Value, key: Value) => Value): Value {
+  if (value instanceof Range || !(isDict(value) || Array.isArray(value))) return value;
+  let changed: Map<Value, Value> | undefined;
+  for (const [key, member] of value.entries()) {
+    const converted = convert(member, key);
+    if (converted !== member) changed = (changed ?? new Map<Value, Value>(value.entries())).set(key, converted);
+  }
+  if (!changed || isDict(value)) return changed ?? value;
+  return value instanceof Tuple ? tuple(changed.values()) : [...changed.values()];
+}
