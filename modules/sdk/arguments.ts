@@ -5,7 +5,7 @@ import { type Dict, isDict, typeName, type Value } from '../values/value.ts';
 import { COERCIONS } from './coerce.ts';
 import { expandPath } from './paths.ts';
 import { exclusionProblems, requirementProblems } from './rules.ts';
-import type { ArgumentSchema } from './schema.ts';
+import type { ArgumentSchema, ModuleSchema } from './schema.ts';
 import { didYouMean } from './suggest.ts';
 
 export interface ArgumentContext {
@@ -29,7 +29,7 @@ export function coerceArguments(
   for (const [key, value] of raw) {
     const name = names.get(str(key));
     if (name === undefined) unknown.set(str(key), value);
-    else if (value !== null) {
+    else if (value !== null || isEmptyText(schema, name)) {
       if (given.has(name)) context.warn(`Both option ${parent}${name} and an alias of it are set.`);
       if (!given.has(name) || key !== name) given.set(name, value);
     }
@@ -57,6 +57,13 @@ export function coerceArguments(
 /** Each name and alias of a schema's arguments, with the argument's own name. */
 export function argumentNames(schema: ArgumentSchema): ReadonlyMap<string, string> {
   return indexOf(schema).names;
+}
+
+/** In Ansible's own modules, a null is empty text where a text is required or has a default. */
+function isEmptyText(schema: Partial<ModuleSchema>, name: string): boolean {
+  const { type, default: fallback, enum: choices } = schema.properties?.[name] ?? {};
+  if (type !== 'string' || choices || !schema['x-collections']?.includes('ansible.builtin')) return false;
+  return fallback !== undefined || (schema.required ?? []).includes(name);
 }
 
 function coerceValue(schema: ArgumentSchema, raw: Value, context: ArgumentContext, path: string): unknown {

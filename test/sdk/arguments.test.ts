@@ -127,3 +127,16 @@ describe('a no_log argument', () => {
     });
   });
 });
+
+test("in Ansible's own modules, a null is empty text where a text is required or has a default", async () => {
+  const properties = { path: { type: 'string' }, data: { type: 'string', default: 'pong' }, line: { type: 'string' } };
+  const builtin = {
+    title: 'own',
+    type: 'object',
+    'x-collections': ['ansible.builtin'],
+    properties,
+    required: ['path'],
+  };
+  const module = defineModule({ schema: builtin, validate: () => true }, (args) => ({ args }));
+  expect((await callModule(module, { path: null, data: null, line: null })).args).toEqual({ path: '', data: '' });
+});
