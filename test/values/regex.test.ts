@@ -40,7 +40,6 @@ test('findall, split and span follow the groups', () => {
 });
 
 test.each([
-  ['(a)?(?(1)b|c)', 'conditional group'],
   ['\\N{DASH}', 'does not support \\N'],
   ['('.repeat(5000), 'nested more than 200 deep'],
 ])('what cannot be translated is refused by name (%#)', (pattern, cause) => {

@@ -1,6 +1,7 @@
 import { MAX_NESTING } from '../value.ts';
 import { type CharacterRules, namedSet, readClass, readEscape, single } from './characters.ts';
 import { Scanner } from './scanner.ts';
+import { tookNoPart, witness } from './witness.ts';
 
 /** A Python pattern as the source of a JavaScript one. Python's group N is the group named `gN`. */
 export interface Translation {
@@ -14,10 +15,16 @@ export interface Translation {
 
 /** `flags` holds the letters of Python's inline flags: a, i, m, s, x. */
 export function translate(pattern: string, flags: string): Translation {
-  return new Translator(pattern).run(flags);
+  const first = new Translator(pattern, new Set());
+  const translation = first.run(flags);
+  return first.tested.size === 0 ? translation : new Translator(pattern, first.tested).run(flags);
 }
 
 class Translator {
+  /** The groups of which the pattern asks whether they took part. */
+  readonly tested = new Set<number>();
+  /** The groups that have surely taken part by this point. */
+  private certain: readonly number[] = [];
   private readonly scanner: Scanner;
   private readonly groupNames = new Map<string, number>();
   private readonly openGroups = new Set<number>();
@@ -27,7 +34,10 @@ class Translator {
   private engineIgnoresCase = false;
   private prefersShort = false;
 
-  constructor(pattern: string) {
+  constructor(
+    pattern: string,
+    private readonly witnessed: ReadonlySet<number>,
+  ) {
     this.scanner = new Scanner(pattern);
   }
 
@@ -41,22 +51,27 @@ class Translator {
       flags += inline;
     }
     this.engineIgnoresCase = flags.includes('i') && !flags.includes('a') && !/\(\?\w*-\w*i/.test(scanner.text);
-    const source = this.alternatives(flags);
+    const source = this.alternatives(flags).join('|');
     if (!scanner.done) scanner.fail('unbalanced parenthesis');
     const { groupCount, groupNames, prefersShort } = this;
     return { source, flags: this.engineIgnoresCase ? 'iu' : 'u', groupCount, groupNames, prefersShort };
   }
 
-  private alternatives(flags: string): string {
+  private alternatives(flags: string): string[] {
     const { scanner } = this;
+    const { certain } = this;
+    const branches: string[] = [];
     let source = '';
     for (this.skipComments(flags); !scanner.done && scanner.text[scanner.position] !== ')'; this.skipComments(flags)) {
       if (scanner.accept('|')) {
-        source += '|';
+        branches.push(source);
+        source = '';
         this.prefersShort = true;
+        this.certain = certain;
       } else source += this.piece(flags);
     }
-    return source;
+    this.certain = certain;
+    return [...branches, source];
   }
 
   private piece(flags: string): string {
@@ -65,9 +80,11 @@ class Translator {
     if (this.quantifier()) scanner.fail('nothing to repeat', start);
     const anchor = this.anchor(flags);
     if (anchor) return anchor;
+    const number = this.groupCount + 1;
     const atom = this.atom(flags);
     this.skipComments(flags);
     const quantifier = this.quantifier();
+    if (!quantifier && atom.startsWith(`(?<g${number}>`)) this.certain = [...this.certain, number];
     if (!quantifier) return atom;
     const manner = scanner.take(/[?+]/y)?.[0];
     this.prefersShort ||= manner === '?';
@@ -133,7 +150,7 @@ class Translator {
     const [scoped, on = '', off = ''] = scanner.take(/([aimsux]*)(?:-([imsx]+))?:/y) ?? [];
     if (scoped) return `(?:${this.body([...flags, ...on].filter((flag) => !off.includes(flag)).join(''), start)})`;
     if (scanner.take(/[aimsux]+\)/y)) scanner.fail('global flags not at the start of the expression', start);
-    if (scanner.accept('(')) scanner.fail('playshift does not support the conditional group (?(...)...)', start);
+    if (scanner.accept('(')) return this.conditional(flags, start);
     return scanner.fail(`unknown extension ?${scanner.take(/[P<]?.?/y)?.[0]}`, start + 1);
   }
 
@@ -149,10 +166,27 @@ class Translator {
     this.openGroups.add(number);
     const body = this.body(flags, start);
     this.openGroups.delete(number);
-    return `(?<g${number}>${body})`;
+    return `(?<g${number}>${this.witnessed.has(number) ? `(?:${body})${witness(number)}` : body})`;
+  }
+
+  private conditional(flags: string, start: number): string {
+    const { scanner } = this;
+    const name = scanner.nameUntil(')');
+    const number = /^\d+$/.test(name) ? Number(name) : this.groupNames.get(name);
+    if (!number) return scanner.fail(`unknown group name '${name}'`, start + 3);
+    const [yes = '', no = '', ...more] = this.branches(flags, start);
+    if (more.length > 0) scanner.fail('conditional backref with more than two branches', start);
+    if (number > this.groupCount) scanner.fail(`invalid group reference ${number}`, start + 3);
+    this.tested.add(number);
+    this.prefersShort = true;
+    return `(?:(?!${tookNoPart(number)})${yes}|(?=${tookNoPart(number)})${no})`;
   }
 
   private body(flags: string, start: number): string {
+    return this.branches(flags, start).join('|');
+  }
+
+  private branches(flags: string, start: number): string[] {
     if (++this.depth > MAX_NESTING) this.scanner.fail(`groups are nested more than ${MAX_NESTING} deep`, start);
     const source = this.alternatives(flags);
     if (!this.scanner.accept(')')) this.scanner.fail('missing ), unterminated subpattern', start);
@@ -163,7 +197,9 @@ class Translator {
   private reference(number: number, start: number): string {
     if (number > this.groupCount) this.scanner.fail(`invalid group reference ${number}`, start);
     if (this.openGroups.has(number)) this.scanner.fail('cannot refer to an open group', start);
-    return `\\k<g${number}>`;
+    if (this.certain.includes(number)) return `\\k<g${number}>`;
+    this.tested.add(number);
+    return `(?:\\k<g${number}>(?!${tookNoPart(number)}))`;
   }
 
   /** A lookahead never gives back what it matched, so consuming its capture is an atomic group. */
