@@ -52,8 +52,8 @@ function observe(path: string, shown: string, wanted: Wanted, args: Arguments, c
   });
   const byDefault = wanted === 'touch' ? 'now' : 'preserve';
   const times = {
-    atime: readTime(args.access_time ?? byDefault, args.access_time_format),
-    mtime: readTime(args.modification_time ?? byDefault, args.modification_time_format),
+    atime: readTime(args.access_time ?? byDefault, args.access_time_format, context.env),
+    mtime: readTime(args.modification_time ?? byDefault, args.modification_time_format, context.env),
   };
   return { path, shown, state, times, args, context, diff: { before: side(state), after: side(wanted) } };
 }

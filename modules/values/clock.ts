@@ -1,5 +1,6 @@
 import { type CalendarDate, type DateFields, DateTime, type DateTimeFields } from './datetime.ts';
 import { InputError } from './errors.ts';
+import type { Zone } from './zone-rule.ts';
 
 const DAY = 86_400_000;
 
@@ -16,26 +17,19 @@ export function timeAt(microseconds: number | bigint, offset?: number): DateTime
 }
 
 /** The naive local time at so many milliseconds since 1970. */
-export function localTime(milliseconds: number, zone?: string): DateTime {
+export function localTime(milliseconds: number, zone?: Zone): DateTime {
   return timeAt(Math.round((milliseconds + localOffset(milliseconds, zone) * 60_000) * 1000));
 }
 
-/** Minutes east of UTC at so many milliseconds since 1970, in the named zone or else the process's. */
-export function localOffset(milliseconds: number, zone?: string): number {
-  if (zone === undefined) return 0 - Math.round(new Date(milliseconds).getTimezoneOffset());
-  const name = new Intl.DateTimeFormat('en-US', { timeZone: zone, timeZoneName: 'longOffset' }).format(milliseconds);
-  const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(name) ?? [];
-  return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+/** The time in a zone at so many microseconds since 1970, with its offset and abbreviation. */
+export function zonedTime(microseconds: number | bigint, zone: Zone): DateTime {
+  const { offset, name } = zone(Number(microseconds) / 1000);
+  return new DateTime({ ...timeAt(microseconds, offset).fields, zoneName: name });
 }
 
-/** The zone that an environment's TZ names, unless it is the process's own. */
-export function zoneOf({ TZ }: Readonly<Record<string, string | undefined>>): string | undefined {
-  if (TZ === undefined || TZ === process.env.TZ) return undefined;
-  try {
-    return new Intl.DateTimeFormat('en-US', { timeZone: TZ.replace(/^:/, '') || 'UTC' }).resolvedOptions().timeZone;
-  } catch {
-    throw new InputError(`TZ must name a time zone, such as Europe/Paris, not '${TZ}'`);
-  }
+/** Minutes east of UTC at so many milliseconds since 1970, in a zone or else the process's. */
+export function localOffset(milliseconds: number, zone?: Zone): number {
+  return zone ? zone(milliseconds).offset : 0 - Math.round(new Date(milliseconds).getTimezoneOffset());
 }
 
 /** A time's fields, with midnight for a date. */
@@ -51,10 +45,10 @@ export function microsecondsOf(time: DateTime | CalendarDate): bigint {
 }
 
 /** Python's `timestamp()`: seconds since 1970, reading a naive time as local. */
-export function timestampOf(time: DateTime | CalendarDate): number {
+export function timestampOf(time: DateTime | CalendarDate, zone?: Zone): number {
   const seconds = Number(microsecondsOf(time)) / 1e6;
   if (fieldsOf(time).offset !== undefined) return seconds;
-  return seconds - localOffset((seconds - localOffset(seconds * 1000) * 60) * 1000) * 60;
+  return seconds - localOffset((seconds - localOffset(seconds * 1000, zone) * 60) * 1000, zone) * 60;
 }
 
 /** Days since 1970. A day past the month's end runs on into the next. */

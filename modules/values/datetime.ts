@@ -14,6 +14,8 @@ export interface DateTimeFields extends DateFields {
   readonly microsecond: number;
   /** Minutes east of UTC. Absent for a naive time. */
   readonly offset?: number | undefined;
+  /** The abbreviation of a local time's zone. */
+  readonly zoneName?: string | undefined;
 }
 
 /** Python's `datetime.date`. */

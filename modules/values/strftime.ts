@@ -1,5 +1,6 @@
 import { dayOfYear, fieldsOf, isoWeek, timestampOf, weekday } from './clock.ts';
 import { type CalendarDate, DateTime, type DateTimeFields } from './datetime.ts';
+import type { Zone } from './zone-rule.ts';
 
 export const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',
@@ -18,12 +19,12 @@ export const COMPOSITES: Readonly<Record<string, string>> = {
   X: '%H:%M:%S',
 };
 
-/** Python's `strftime` on Linux, in the C locale. `zone` is what `%Z` gives, in place of the time's offset. */
-export function strftime(format: string, time: DateTime | CalendarDate, zone?: string): string {
+/** Python's `strftime` on Linux, in the C locale. `%s` reads a naive time in `zone`. */
+export function strftime(format: string, time: DateTime | CalendarDate, zone?: Zone): string {
   const fields = fieldsOf(time);
   return format.replace(/%([-_0^]*)(\d{0,3})[EO]?(:z|.)/gs, (whole, flags: string, width: string, code: string) => {
     const composite = COMPOSITES[code];
-    const part = composite ? strftime(composite, time) : (code === 'Z' && zone) || DIRECTIVES[code]?.(fields);
+    const part = composite ? strftime(composite, time) : DIRECTIVES[code]?.(fields, zone);
     if (part === undefined) return whole;
     const [text, least, usual] = typeof part === 'string' ? [part, 0, ' '] : [String(part[0]), part[1], part[2] ?? '0'];
     const fill = flags.includes('_') ? ' ' : flags.includes('0') ? '0' : usual;
@@ -35,7 +36,7 @@ export function strftime(format: string, time: DateTime | CalendarDate, zone?: s
 }
 
 /** Text, or a number with its width and what it is padded with. */
-type Directive = (time: DateTimeFields) => string | undefined | [number, number, string?];
+type Directive = (time: DateTimeFields, zone?: Zone) => string | undefined | [number, number, string?];
 
 const shortMonth: Directive = ({ month }) => MONTHS[month - 1]?.slice(0, 3);
 
@@ -61,7 +62,7 @@ const DIRECTIVES: Readonly<Record<string, Directive>> = {
   n: () => '\n',
   p: ({ hour }) => (hour < 12 ? 'AM' : 'PM'),
   P: ({ hour }) => (hour < 12 ? 'am' : 'pm'),
-  s: (time) => [Math.floor(timestampOf(new DateTime(time))), 1],
+  s: (time, zone) => [Math.floor(timestampOf(new DateTime(time), zone)), 1],
   S: ({ second }) => [second, 2],
   t: () => '\t',
   u: (time) => [weekday(time) + 1, 1],
@@ -73,7 +74,7 @@ const DIRECTIVES: Readonly<Record<string, Directive>> = {
   Y: ({ year }) => [year, 4],
   z: (time) => offsetText(time).replace(':', ''),
   ':z': offsetText,
-  Z: (time) => (time.offset === undefined ? '' : `UTC${time.offset ? offsetText(time) : ''}`),
+  Z: (time) => (time.offset === undefined ? '' : (time.zoneName ?? `UTC${time.offset ? offsetText(time) : ''}`)),
   '%': () => '%',
 };
 

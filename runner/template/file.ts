@@ -5,6 +5,7 @@ import { localTime } from '../../modules/values/clock.ts';
 import { strftime } from '../../modules/values/strftime.ts';
 import { str } from '../../modules/values/text.ts';
 import type { Value } from '../../modules/values/value.ts';
+import { zoneOf } from '../../modules/values/zone.ts';
 import type { Conversion } from './older/typing.ts';
 import type { TemplateSurroundings } from './plugins.ts';
 import type { SyntaxOverrides } from './syntax/options.ts';
@@ -27,10 +28,11 @@ export interface FileOptions {
 export function fileVariables(
   path: string,
   { name, destination }: FileOptions,
-  { variables, settings }: TemplateSurroundings,
+  { variables, settings, env }: TemplateSurroundings,
 ): Record<string, Value> {
   const { uid, mtimeMs } = statSync(path);
-  const [host, owner, changed] = [hostname(), ownerName(uid), localTime(mtimeMs)];
+  const zone = zoneOf(env);
+  const [host, owner, changed] = [hostname(), ownerName(uid), localTime(mtimeMs, zone)];
   const fields: Record<string, Value> = { host, uid: owner, file: name ?? path };
   const managed = strftime(settings.ansibleManaged, changed).replace(/\{(host|uid|file)\}/g, (_, field: string) =>
     str(fields[field] ?? ''),
@@ -42,7 +44,7 @@ export function fileVariables(
     template_destpath: destination ?? null,
     template_uid: owner,
     template_mtime: changed,
-    template_run_date: localTime(Date.now()),
+    template_run_date: localTime(Date.now(), zone),
     ...(variables.get('ansible_managed') === undefined && { ansible_managed: managed }),
   };
 }

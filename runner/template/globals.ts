@@ -1,8 +1,9 @@
-import { localTime, timeAt, zoneOf } from '../../modules/values/clock.ts';
+import { localTime, timeAt } from '../../modules/values/clock.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { strftime } from '../../modules/values/strftime.ts';
 import { str } from '../../modules/values/text.ts';
 import { isTruthy, Range, tuple, type Value } from '../../modules/values/value.ts';
+import { zoneOf } from '../../modules/values/zone.ts';
 import { DeferredDict } from './authored.ts';
 import { after } from './evaluate/pending.ts';
 import { checkItemCount } from './limits.ts';
@@ -113,8 +114,9 @@ function joiner(args: Value[], named: Named): Value {
 
 function now(args: Value[], named: Named, { surroundings }: PluginContext): Value {
   const { utc, fmt } = bind({ utc: false, fmt: null }, args, named);
-  const time = isTruthy(utc) ? timeAt(Date.now() * 1000) : localTime(Date.now(), zoneOf(surroundings.env));
-  return isTruthy(fmt) ? strftime(str(fmt), time) : time;
+  const zone = zoneOf(surroundings.env);
+  const time = isTruthy(utc) ? timeAt(Date.now() * 1000) : localTime(Date.now(), zone);
+  return isTruthy(fmt) ? strftime(str(fmt), time, zone) : time;
 }
 
 function undef(args: Value[], named: Named): Value {

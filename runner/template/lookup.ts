@@ -47,7 +47,7 @@ export function runLookup(name: string, terms: Value[], named: Named, context: P
         () => lookup(terms, named, context),
         (error) => blame('lookup', name, error, context),
       );
-    if (!lookup.takesUndefined) [...terms, ...named.values()].forEach(checkDefined);
+    if (!lookup.takesUndefined) [...terms, ...named.values()].forEach(context.older ? defined : checkDefined);
     if (!lookup.rearranges) return withForced(terms, named, context.values, run, true);
     const items = after(context.values.force(terms, true), (plain) =>
       withForced(

@@ -30,13 +30,17 @@ export class SafeText extends MarkedText {
   }
 }
 
-/** For each list or dict that `unmarked` has made, the one with the marks. A template reads that in its place. */
+/** For each list or dict that `plainCopy` has made, the one with the marks. A template reads that in its place. */
 export const originals = new WeakMap<object, Value>();
 
 /** A rendered value with strings for its marked texts, at every depth. */
 export function unmarked(value: Value): Value {
-  if (value instanceof MarkedText) return value.resolve();
-  const plain = withMembers(value, unmarked);
+  return value instanceof MarkedText ? value.resolve() : plainCopy(value, unmarked);
+}
+
+/** As `withMembers`, and a template reads the original in place of the copy. */
+export function plainCopy(value: Value, convert: (member: Value) => Value): Value {
+  const plain = withMembers(value, convert);
   if (plain !== value && typeof plain === 'object' && plain) originals.set(plain, value);
   return plain;
 }
@@ -45,6 +49,10 @@ export function unmarked(value: Value): Value {
 export function marked<Given extends Value>(value: Given): Given {
   // An original is of its copy's type.
   return ((typeof value === 'object' && value && originals.get(value)) || value) as Given;
+}
+
+export function hasMarks(value: Value): boolean {
+  return marked(value) !== value;
 }
 
 /** A value from `unmarked`, which no template will read with its marks. */

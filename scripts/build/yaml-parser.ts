@@ -16,6 +16,11 @@ const RELAXATIONS: readonly (readonly [strict: string, relaxed: string])[] = [
     'hasContent = allowBlockCollections && readBlockSequence(state, blockIndent, props);',
     'hasContent = allowBlockCollections && (readBlockSequence(state, blockIndent, props) || readBlockScalar(state, flowIndent, props));',
   ],
+  // Or right under its dash.
+  [
+    'if (hadBreak && state.lineIndent <= nodeIndent) addEmptyScalarEvent(state);',
+    'if (hadBreak && state.lineIndent <= nodeIndent) state.lineIndent === nodeIndent && readBlockScalar(state, nodeIndent + 1, emptyProperties()) || addEmptyScalarEvent(state);',
+  ],
   // `[cat, -]`
   [
     'inFlow && isFlowIndicator(following)) return false;',

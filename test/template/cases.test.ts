@@ -20,6 +20,7 @@ describe.each([
   'jinja',
   'filters',
   'lookups',
+  'zones',
   'vaults',
   'vaults-2.18',
   'json-query',
@@ -43,7 +44,8 @@ async function evaluate({ topic, template, when, body, vars, files, env }, setti
     inventory_hostname: 'localhost',
     playbook_dir: folder ?? '',
   });
-  if (body !== undefined) return templar.renderFile(join(folder, 'templates/body.j2'));
+  if (body !== undefined)
+    return templar.renderFile(join(folder, 'templates/body.j2'), { syntax: { newline_sequence: '\n' } });
   if (when !== undefined) return templar.condition(authored(when));
   const value = await templar.render(authored(template));
   if (value === undefined) throw new InputError('set_fact has no argument left');

@@ -52,6 +52,13 @@ test('a plain value stays plain in to_yaml, though a vault of the same run holds
   expect(await messages({ 'main.yml': main })).toEqual(['postgres {user: postgres}\n {user: postgres}\n']);
 });
 
+test('a filter that gives another order at each call never swaps one vault value for another', async () => {
+  const main = `
+- debug: {msg: "{{ ([a, b, 'one'] * 20) | shuffle | sort | join }}"}
+  vars: {a: ${vault('one')}, b: ${vault('two')}}`;
+  expect(await messages({ 'main.yml': main })).toEqual(['one'.repeat(40) + 'two'.repeat(20)]);
+});
+
 test('runs at the same time each have their own folder and environment', async () => {
   const main = `
 - debug:
@@ -113,8 +120,17 @@ test('now() and strftime use the TZ of their run', async () => {
   expect(await Promise.all(['Asia/Kolkata', ':Etc/GMT+3', 'Nowhere'].map(run))).toEqual([
     [['1970-01-01 05:30 +0530', 330]],
     [['1969-12-31 21:00 -0300', -180]],
-    [expect.stringContaining('TZ must name a time zone')],
+    [['1970-01-01 00:00 +0000', 0]],
   ]);
+});
+
+test("date facts and a file's times use the TZ of their task", async () => {
+  const main = `
+- {setup: {gather_subset: ['!all', '!min', date_time]}, environment: {TZ: Asia/Tokyo}}
+- {file: {path: stamped, state: touch, modification_time: '197001020900.00'}, environment: {TZ: JST-9}}
+- {stat: {path: stamped}, register: stamped}
+- debug: {msg: "{{ ['tz', 'tz_dst', 'tz_offset'] | map('extract', ansible_date_time) + [stamped.stat.mtime] }}"}`;
+  expect((await messages({ 'main.yml': main })).at(-1)).toEqual(['JST', 'JST', '+0900', 86_400]);
 });
 
 test('a vault value stays encrypted in to_yaml after set_fact, a loop and hostvars, and a plain one like it stays plain', async () => {

@@ -105,6 +105,24 @@ describe.each([
   });
 });
 
+test("the config lookup leaves to Ansible's what playshift's settings cannot answer", async () => {
+  const foreignPlugins = { mayReplace: () => false, lookup: async (name) => (terms) => [name, ...terms] };
+  const ask = (terms) => evaluate(`q('config', ${terms})`, { foreignPlugins, env: { ANSIBLE_FORKS: '9' } });
+  expect(await ask("'DEFAULT_FORKS'")).toEqual([9]);
+  expect(await ask("'COLOR_OK'")).toEqual(['ansible.builtin.config', 'COLOR_OK']);
+  expect(await ask("'DEFAULT_FORKS', show_origin=true")).toEqual(['ansible.builtin.config', 'DEFAULT_FORKS']);
+});
+
+test.for([
+  ['2.20', []],
+  ['2.18', [expect.stringContaining('careful')]],
+])('a pipe lookup has no input, and in %s its standard error gives %j', async ([ansibleVersion, expected]) => {
+  const warnings = [];
+  const surroundings = { folder: scratch(), settings: { ansibleVersion }, warn: (text) => warnings.push(text) };
+  expect(await evaluate("lookup('pipe', 'cat; echo careful >&2; echo done')", surroundings)).toBe('done');
+  expect(warnings).toEqual(expected);
+});
+
 test('the config lookup reads the environment', async () => {
   const env = { ANSIBLE_FORKS: '9', ANSIBLE_ROLES_PATH: '/a:/b' };
   const names = "'DEFAULT_FORKS', 'DEFAULT_ROLES_PATH', 'UNKNOWN'";

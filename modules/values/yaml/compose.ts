@@ -8,15 +8,17 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from '#generated/yaml-parser.js';
+import { Bytes } from '../bytes.ts';
 import { keyIn } from '../equality.ts';
 import { InputError } from '../errors.ts';
 import type { Place, Source } from '../place.ts';
 import { type Dict, isDict, MAX_NESTING, type Value } from '../value.ts';
 import { type Layout, layouts } from './places.ts';
 import { resolvePlain, SCALAR_TAGS } from './scalars.ts';
+import { COLLECTION_TAGS, COLLECTION_TYPES, shortTag, unknownTag } from './tags.ts';
 
 export interface YamlOptions {
-  /** Read as kubectl reads a manifest: dates and a bare `=` stay text. */
+  /** Read as kubectl reads a manifest: dates, bytes and a bare `=` stay text, and a collection's tag means nothing. */
   readonly manifest?: boolean;
   /** Record where each list and dict was written, for `placeOf`. */
   readonly places?: boolean;
@@ -34,8 +36,6 @@ const MAX_ALIASED_VALUES = 1_000_000;
 
 export type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
 type Anchored = { readonly value: Value; readonly size: number; readonly height: number };
-
-const COLLECTION_TAGS = new Set(['', '!', '!unsafe', '!!map', '!!seq', '!!set', '!!omap', '!!pairs']);
 
 /** Builds values from the parser's events. */
 export class Composer {
@@ -80,6 +80,8 @@ export class Composer {
     else if (!COLLECTION_TAGS.has(tag)) this.fail(unknownTag(tag), event.tagStart);
     else if (event.type === EVENT_ID.MAPPING) value = this.mapping(event, depth, unsafe);
     else value = this.sequence(event, depth, unsafe);
+    const convert = this.options.manifest ? undefined : COLLECTION_TYPES.get(tag);
+    if (convert) value = convert(value) ?? this.fail(`this is not a valid ${tag}`, event.tagStart);
     if (event.anchorStart >= 0) {
       this.anchors.set(this.anchorName(event), { value, size: this.size - sizeBefore, height: this.deepest - depth });
     }
@@ -119,6 +121,7 @@ export class Composer {
     } else if (tag !== '!!str' && tag !== '!!python/unicode') {
       const read = SCALAR_TAGS.get(tag) ?? this.fail(unknownTag(tag), event.tagStart);
       const typed = read(text);
+      if (manifest && typed instanceof Bytes) return typed.serialize();
       return typed === undefined ? this.fail(`this is not a valid ${tag}`, offset) : typed;
     }
     return typeof value === 'string' && replaceText && !verbatim
@@ -185,17 +188,6 @@ export class Composer {
   private fail(problem: string, offset: number): never {
     throw new InputError(`invalid YAML: ${problem}`, { source: this.source, offset: Math.max(offset, 0) });
   }
-}
-
-/** It may be a password that starts with `!`, so only a tag that is known elsewhere is named. */
-function unknownTag(tag: string): string {
-  return /^!(vault|!(python\/\S*|map|seq|set|omap|pairs))$/.test(tag)
-    ? `the tag ${tag} cannot be used here`
-    : 'unknown tag. Quote text that starts with !';
-}
-
-function shortTag(tag: string): string {
-  return tag.replace(/^!<tag:yaml\.org,2002:(.*)>$/, '!!$1');
 }
 
 /** A block scalar ends in a line break only if the source has one there, though the parser adds one regardless. */

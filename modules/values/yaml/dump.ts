@@ -1,3 +1,4 @@
+import { Bytes } from '../bytes.ts';
 import { CalendarDate, DateTime } from '../datetime.ts';
 import { compareText, numericValue } from '../equality.ts';
 import { floatText } from '../text.ts';
@@ -178,6 +179,8 @@ class Emitter {
 }
 
 function representable(value: Value): Value {
+  if (value instanceof Bytes)
+    return new TaggedBlock('!!binary', value.buffer.toString('base64').replace(/.{1,76}/g, '$&\n'));
   const isKnown = value instanceof CalendarDate || value instanceof DateTime || value instanceof TaggedBlock;
   return value instanceof PythonObject && !isKnown ? value.serialize() : value;
 }

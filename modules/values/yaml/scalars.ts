@@ -1,3 +1,4 @@
+import { Bytes } from '../bytes.ts';
 import { CalendarDate, DateTime } from '../datetime.ts';
 import { Float, type Int, narrowInt, type Value } from '../value.ts';
 
@@ -42,7 +43,7 @@ export const SCALAR_TAGS: ReadonlyMap<string, (text: string) => Value | undefine
     '!!int': (text: string) => (INT.test(text) ? readInt(text) : undefined),
     '!!float': readFloat,
     '!!timestamp': readTimestamp,
-    '!!binary': (text: string) => Buffer.from(text, 'base64').toString(),
+    '!!binary': (text: string) => new Bytes(Buffer.from(text, 'base64')),
   }),
 );
 

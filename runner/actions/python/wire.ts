@@ -1,3 +1,4 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
@@ -14,7 +15,6 @@ import {
 import { Deferred, DeferredDict, TemplateText } from '../../template/authored.ts';
 import type { LazyValues } from '../../template/evaluate/lazy.ts';
 import { isContainer } from '../../template/evaluate/settled.ts';
-import { Bytes } from '../../template/objects/bytes.ts';
 import type { Trust } from '../../template/trust.ts';
 import { Undefined, UndefinedError } from '../../template/undefined.ts';
 import { heldName, numberOf } from './held.ts';

@@ -4,7 +4,7 @@ import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, dictOf } from '../../../modules/values/value.ts';
 import { variableNameProblem } from '../../playbook/variable-names.ts';
 import { authored } from '../../template/authored.ts';
-import { unmarked } from '../../template/marked-text.ts';
+import { bare, plainCopy } from '../../template/marked-text.ts';
 import { asFact } from '../../template/older/typing.ts';
 import type { Templar } from '../../template/templar.ts';
 import type { Action } from '../action.ts';
@@ -17,7 +17,7 @@ export const setFact: Action = async (args, { templar, task }) => {
   if (facts.size === 0) throw new InputError('No key/value pairs: set_fact needs a variable to set');
   for (const [name, value] of facts)
     facts.set(name, templar.vaultBehind(task.args.get(name) ?? null) ?? asFact(value, templar.surroundings));
-  return dictOf({ ansible_facts: unmarked(facts), _ansible_facts_cacheable: cacheable });
+  return dictOf({ ansible_facts: plainCopy(facts, bare), _ansible_facts_cacheable: cacheable });
 };
 
 export const setStats = defineAction(spec, async ({ data, per_host, aggregate }, { templar, task }) => {

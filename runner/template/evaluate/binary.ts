@@ -17,7 +17,7 @@ export type Binary<Result = Value> = (left: Value, right: Value, values: LazyVal
 
 export const ARITHMETIC: Readonly<Record<ArithmeticOperator, Binary>> = {
   '+'(left, right, values) {
-    if (isText(left) && isText(right) && (left instanceof SafeText || right instanceof SafeText))
+    if ((left instanceof SafeText || right instanceof SafeText) && isText(left) && isText(right))
       return new SafeText(str(add(escaped(left).resolve(), escaped(right).resolve())));
     const [a, b] = [values.open(left), values.open(right)];
     const sum = add(a, b);

@@ -1,5 +1,5 @@
 import { isDict, type Value } from '../../../modules/values/value.ts';
-import { MarkedText, marked, withMembers } from '../marked-text.ts';
+import { hasMarks, MarkedText, marked, withMembers } from '../marked-text.ts';
 import { itemOf } from '../operators/sequence.ts';
 import { after, attempt, type Pending } from './pending.ts';
 import { isContainer } from './settled.ts';
@@ -10,7 +10,7 @@ import { isContainer } from './settled.ts';
  */
 export function carryingMarks(given: Value[], run: (given: Value[]) => Pending<Value>): Pending<Value> {
   const result = run(given);
-  if (given.every((value) => marked(value) === value)) return result;
+  if (!given.some(hasMarks)) return result;
   const [marks, labels, plain] = [new Map<Value, MarkedText>(), new Map<Value, MarkedText>(), new Set<Value>()];
   const label = (value: Value): Value => {
     if (isDict(value)) for (const key of value.keys()) plain.add(key);
@@ -24,11 +24,10 @@ export function carryingMarks(given: Value[], run: (given: Value[]) => Pending<V
   };
   const labelled = given.map((value) => label(marked(value)));
   const restore = (value: Value, control: Value | undefined): Value => {
-    if (typeof value === 'string')
-      return control === value || !marks.has(value)
-        ? value
-        : (labels.get(control ?? null) ?? marks.get(value) ?? value);
-    if (marked(value) !== value) return marked(value);
+    const labelledHere = labels.get(control ?? null);
+    if (labelledHere?.resolve() === value) return labelledHere;
+    if (typeof value === 'string') return control === value ? value : (marks.get(value) ?? value);
+    if (hasMarks(value)) return marked(value);
     return withMembers(value, (member, key) =>
       restore(member, control && isContainer(control) ? itemOf(control, key) : null),
     );

@@ -8,6 +8,7 @@ import type { TemplateText } from '../authored.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
 import { forgetMarks } from '../marked-text.ts';
+import { olderFile } from '../older/file.ts';
 import { OlderTyping } from '../older/typing.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin } from '../registry.ts';
@@ -145,7 +146,10 @@ export class Evaluation implements PluginContext {
     const text =
       bytes.subarray(0, 3).toString() === '\ufeff' && !decoded.startsWith('#jinja2:') ? `\ufeff${decoded}` : decoded;
     const locate = locateInFile(path, text);
-    return { template: compileTemplate(text, form, locate, syntax), locate };
+    return {
+      template: compileTemplate(this.older ? olderFile(text, syntax?.newline_sequence) : text, form, locate, syntax),
+      locate,
+    };
   }
 
   /** Counts a loop's rounds or a call. */

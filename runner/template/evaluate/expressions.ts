@@ -1,16 +1,17 @@
 import { keyIn } from '../../../modules/values/equality.ts';
-import { InputError } from '../../../modules/values/errors.ts';
-import { type Dict, isDict, isTruthy, tuple, typeName, type Value } from '../../../modules/values/value.ts';
+import { type Dict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { looksLikeTemplate, TemplateText } from '../authored.ts';
+import { specialAttribute } from '../older/attributes.ts';
 import { negate, positive } from '../operators/arithmetic.ts';
 import { hashable, slice } from '../operators/sequence.ts';
-import type { Named } from '../plugins.ts';
 import { LOOKUP_FUNCTIONS } from '../syntax/expressions.ts';
-import type { Arguments, Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
-import { BLANK, defined, Undefined } from '../undefined.ts';
+import type { Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
+import { BLANK, Undefined } from '../undefined.ts';
 import { LockedValue } from '../vault-text.ts';
+import { compileArguments } from './arguments.ts';
 import { ARITHMETIC, holds } from './binary.ts';
-import { applyPlugin, callValue, NO_NAMES } from './invoke.ts';
+import type { Evaluation } from './evaluation.ts';
+import { applyPlugin, callValue } from './invoke.ts';
 import type { LazyValues } from './lazy.ts';
 import { after, attempt, mapEach, type Pending } from './pending.ts';
 import type { Evaluate, Scope } from './scope.ts';
@@ -23,7 +24,6 @@ export interface CompileOptions {
 }
 
 type Compilers = { [Kind in keyof ExpressionKinds]: (node: Expression<Kind>, options: CompileOptions) => Evaluate };
-type UseArguments = (args: Value[], named: Named) => Pending<Value>;
 
 /** The expressions that pass a literal on unchanged. */
 const PASSING_KINDS: ReadonlySet<string> = new Set(['constant', 'list', 'tuple', 'dict', 'choice', 'logic']);
@@ -44,7 +44,7 @@ export function compileExpression<Kind extends keyof ExpressionKinds>(
 export function compileHeld(node: Expression, options: CompileOptions): Evaluate {
   const evaluate = compileExpression(node, options);
   if (node.kind === 'constant') return evaluate;
-  return (scope) => after(evaluate(scope), (value) => valuesOf(scope).held(value));
+  return (scope) => valuesOf(scope).held(evaluate(scope));
 }
 
 export function compileTest(node: Expression, options: CompileOptions): (scope: Scope) => Pending<boolean> {
@@ -57,7 +57,7 @@ export function compilePlugin(
   plugin: PluginCall,
   options: CompileOptions,
 ): (scope: Scope, input: Value) => Pending<Value> {
-  const withArguments = compileArguments(plugin.args, options);
+  const withArguments = compileArguments(plugin.args, (part) => compileArgument(part, options));
   return (scope, input) =>
     withArguments(scope, (args, named) => applyPlugin(kind, plugin.name, input, args, named, scope.frame.evaluation));
 }
@@ -69,10 +69,11 @@ export function compileCall(
 ): (scope: Scope, caller?: Value) => Pending<Value> {
   const isLookup = node.callee.kind === 'name' && LOOKUP_FUNCTIONS.has(node.callee.name);
   const callee = compileExpression(node.callee, options);
+  const ofTerms: CompileOptions = isLookup ? { ...options, embedded: options.embedded ?? 'as argument' } : options;
   const withArguments = compileArguments(
     node.args,
-    options,
-    isLookup ? { ...options, embedded: options.embedded ?? 'as argument' } : options,
+    (part) => compileArgument(part, options),
+    (part) => compileArgument(part, ofTerms),
   );
   return (scope, caller) =>
     after(callee(scope), (target) =>
@@ -121,7 +122,9 @@ const COMPILERS: Compilers = {
     ),
   attribute({ owner, name, offset }, options) {
     const evaluate = compileExpression(owner, options);
-    return placing(offset, (scope) => after(evaluate(scope), (value) => valuesOf(scope).attribute(value, name)));
+    const read = (value: Value, { values, older, surroundings }: Evaluation): Pending<Value> =>
+      (older && specialAttribute(value, name, surroundings)) || values.attribute(value, name);
+    return placing(offset, (scope) => after(evaluate(scope), (value) => read(value, scope.frame.evaluation)));
   },
   item: ({ owner, key, offset }, options) =>
     placing(offset, compileItem(compileExpression(owner, options), compileExpression(key, options))),
@@ -142,11 +145,11 @@ const COMPILERS: Compilers = {
   arithmetic({ operator, left, right }, options) {
     const compile = operator === '+' ? compileHeld : compileExpression;
     const [first, second, apply] = [compile(left, options), compile(right, options), ARITHMETIC[operator]];
-    return (scope) => {
-      const values = valuesOf(scope);
-      const result = after(first(scope), (a) => after(second(scope), (b) => apply(a, b, values)));
-      return after(result, (value) => values.resolve(value));
+    const calculate = (a: Value, b: Value, values: LazyValues): Pending<Value> => {
+      const result = apply(a, b, values);
+      return result instanceof Promise ? result.then((value) => values.resolve(value)) : values.resolve(result);
     };
+    return (scope) => after(first(scope), (a) => after(second(scope), (b) => calculate(a, b, valuesOf(scope))));
   },
   logic({ operator, left, right }, options) {
     const [first, second] = [compileExpression(left, options), compileExpression(right, options)];
@@ -198,50 +201,9 @@ function lockedValue(error: unknown): Value {
   throw error;
 }
 
-function compileArguments(
-  { positional, named, star, stars }: Arguments,
-  options: CompileOptions,
-  positionalOptions = options,
-): (scope: Scope, use: UseArguments) => Pending<Value> {
-  const nodes = [...positional, ...named.map(([, value]) => value)];
-  const parts = nodes.map((node, index) =>
-    compileArgument(node, index < positional.length ? positionalOptions : options),
-  );
-  if (parts.length === 0 && !star && !stars) return (_, use) => use([], NO_NAMES);
-  const plain = (scope: Scope, use: UseArguments): Pending<Value> =>
-    after(
-      mapEach(parts, (part) => part(scope)),
-      (all) => {
-        if (named.length === 0) return use(all, NO_NAMES);
-        const given = all.splice(positional.length);
-        return use(all, new Map(named.map(([name], index) => [name, given[index] ?? null])));
-      },
-    );
-  if (!star && !stars) return plain;
-  const list = compileExpression(star ?? { kind: 'list', items: [] }, options);
-  const dict = compileExpression(stars ?? { kind: 'dict', entries: [] }, options);
-  return (scope, use) =>
-    plain(scope, (args, given) => {
-      const more = after(list(scope), (value) => valuesOf(scope).items(value));
-      const all = (): Pending<Named> => after(dict(scope), (value) => mergeNamed(given, value, valuesOf(scope)));
-      return after(more, (items) => after(all(), (names) => use(args.concat(items), names)));
-    });
-}
-
 function compileArgument(node: Expression, options: CompileOptions): Evaluate {
   const evaluate = compileHeld(node, options);
   return options.mutates ? (scope) => after(evaluate(scope), (value) => valuesOf(scope).passed(value)) : evaluate;
-}
-
-function mergeNamed(given: Named, value: Value, values: LazyValues): Pending<Named> {
-  const dict = values.open(defined(value));
-  if (!isDict(dict)) throw new InputError(`argument after ** must be a mapping, not ${typeName(dict)}`);
-  const entries = mapEach([...dict], ([name, member]) => {
-    if (typeof name !== 'string') throw new InputError('keywords must be strings');
-    if (given.has(name)) throw new InputError(`got multiple values for keyword argument '${name}'`);
-    return after(values.hold(member), (ready): [string, Value] => [name, ready]);
-  });
-  return after(entries, (ready) => new Map([...given, ...ready]));
 }
 
 function combine(parts: readonly Evaluate[], build: (parts: Value[], values: LazyValues) => Pending<Value>): Evaluate {

@@ -2,7 +2,7 @@ import { didYouMean } from '../../../modules/sdk/suggest.ts';
 import { InputError, messageOf } from '../../../modules/values/errors.ts';
 import { TimedOut } from '../../../modules/values/turns.ts';
 import { typeName, type Value } from '../../../modules/values/value.ts';
-import { bare, SafeText } from '../marked-text.ts';
+import { bare, hasMarks, SafeText } from '../marked-text.ts';
 import { Callable } from '../objects/object.ts';
 import { olderPlugin } from '../older/plugins.ts';
 import type { Filter, Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
@@ -11,7 +11,6 @@ import { toUndefined, Undefined, UndefinedError } from '../undefined.ts';
 import { carryingMarks } from './carry.ts';
 import { withForced } from './forced.ts';
 import { after, attempt, type Pending } from './pending.ts';
-import { isContainer } from './settled.ts';
 
 export const NO_NAMES: Named = new Map();
 
@@ -50,15 +49,20 @@ export function applyPlugin(
         () => plugin(input, args, named, context),
         (error) => blame(kind, name, error, context),
       );
-    const applyForced = (input: Value, args: Value[], named: Named): Pending<Value> =>
-      kind === 'filter' && (isContainer(input) || args.some(isContainer))
-        ? carryingMarks([input, ...args], ([first = null, ...rest]) => apply(first, rest, named))
-        : apply(input, args, named);
     const run = (): Pending<Value> => {
       if (keepsMarks) return apply(input, args, named);
       if (lazy) return apply(bare(input), args.map(bare), bareNamed(named));
       return after(context.values.force(input, takesUndefined), (forced) =>
-        withForced(args, named, context.values, (args, named) => applyForced(forced, args, named), takesUndefined),
+        withForced(
+          args,
+          named,
+          context.values,
+          (args, named) =>
+            kind === 'filter' && (hasMarks(forced) || args.some(hasMarks))
+              ? carryingMarks([forced, ...args], ([first = null, ...rest]) => apply(first, rest, named))
+              : apply(forced, args, named),
+          takesUndefined,
+        ),
       );
     };
     return after(attempt(run, toUndefined), (result) => {

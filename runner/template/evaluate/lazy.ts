@@ -33,9 +33,12 @@ export class LazyValues implements Changes {
 
   /** The value itself rendered, but not its members. What is undefined in it gives `Undefined`. */
   resolve(value: Value): Pending<Value> {
-    this.lastMarked = value instanceof MarkedText ? value : undefined;
+    this.lastMarked = undefined;
+    if (typeof value !== 'object') return value;
     if (!(value instanceof TemplateText || value instanceof Deferred)) return this.current(value);
-    return value instanceof MarkedText ? value.resolve() : after(this.hold(value), (held) => this.resolve(held));
+    if (!(value instanceof MarkedText)) return after(this.hold(value), (held) => this.resolve(held));
+    this.lastMarked = value;
+    return value.resolve();
   }
 
   /** As `resolve`, but a marked text stays one, and so a `!vault` value stays locked. */
@@ -53,8 +56,9 @@ export class LazyValues implements Changes {
   }
 
   /** The marked text that has just been resolved to this value, or else the value. */
-  held(value: Value): Value {
-    return typeof value === 'string' && this.lastMarked?.resolve() === value ? this.lastMarked : value;
+  held(value: Pending<Value>): Pending<Value> {
+    if (typeof value === 'string') return this.lastMarked?.resolve() === value ? this.lastMarked : value;
+    return value instanceof Promise ? value.then((ready) => this.held(ready)) : value;
   }
 
   /** A resolved value with the template's changes so far, and a real dict in place of a `DeferredDict`. */
@@ -143,7 +147,11 @@ export class LazyValues implements Changes {
 
   /** The method `copy`, which in Ansible 2.20 copies at every depth. */
   copy(container: Container): Value {
-    return this.sharesAll ? this.own(shallowCopy(container)) : this.duplicate(container, () => true);
+    return this.sharesAll ? this.own(shallowCopy(container)) : this.deepCopy(container);
+  }
+
+  deepCopy(value: Value): Value {
+    return this.duplicate(value, () => true);
   }
 
   /** A copy, at every depth, of the lists and dicts that `isCopied` picks. */

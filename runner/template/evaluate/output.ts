@@ -1,9 +1,9 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { str } from '../../../modules/values/text.ts';
 import { PythonObject, Range, type Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../authored.ts';
 import { checkTextLength } from '../limits.ts';
 import { bare, MarkedText } from '../marked-text.ts';
-import { Bytes } from '../objects/bytes.ts';
 import type { OlderTyping } from '../older/typing.ts';
 import { defined, OMIT, toUndefined } from '../undefined.ts';
 import type { LazyValues } from './lazy.ts';
@@ -53,7 +53,7 @@ export class Output {
 export function capture(body: Execute, scope: Scope): Pending<Value> {
   const output = new Output();
   const { values, older } = scope.frame.evaluation;
-  const result = (): Pending<Value> => after(output.result(values, older), (value) => values.held(value));
+  const result = (): Pending<Value> => values.held(output.result(values, older));
   return attempt(() => after(body(scope, output), result), toUndefined);
 }
 

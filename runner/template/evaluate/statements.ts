@@ -1,5 +1,6 @@
 import { Range, type Value } from '../../../modules/values/value.ts';
 import { defineMacro } from '../objects/macro.ts';
+import { namesRead, renewVariables } from '../older/rounds.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import type { MacroDefinition, Statement, StatementKinds } from '../syntax/tree.ts';
 import { extend, importNames, include, renderBlock } from './composition.ts';
@@ -25,6 +26,8 @@ export interface StatementOptions extends CompileOptions {
   /** The template may use `break` or `continue`. */
   readonly jumps: boolean;
   readonly inLoop: boolean;
+  /** In a template that `mutates`, the names that are read in the statements around. */
+  readonly namesAround: readonly string[];
 }
 
 type Compilers = { [Kind in keyof StatementKinds]: (node: Statement<Kind>, options: StatementOptions) => Execute };
@@ -72,8 +75,17 @@ const COMPILERS: Compilers = {
       compileStatements(otherwise, options),
     ),
   for(node, options) {
-    const body = compileStatements(node.body, { ...options, inLoop: true });
-    return compileFor(node, body, compileStatements(node.otherwise, options), options);
+    const own = [...new Set(options.mutates ? namesRead(node.body) : [])].filter(
+      (name) => !options.namesAround.includes(name),
+    );
+    const steps = compileStatements(node.body, {
+      ...options,
+      inLoop: true,
+      namesAround: [...options.namesAround, ...own],
+    });
+    const renewing: Execute = (scope, output) =>
+      after(scope.frame.evaluation.older && renewVariables(own, scope), () => steps(scope, output));
+    return compileFor(node, own.length > 0 ? renewing : steps, compileStatements(node.otherwise, options), options);
   },
   do({ value }, options) {
     const evaluate = compileExpression(value, options);
@@ -141,7 +153,8 @@ const COMPILERS: Compilers = {
 };
 
 function compileMacro(macro: MacroDefinition, options: StatementOptions): (scope: Scope) => Value {
-  const body = compileStatements(macro.body, { ...options, inLoop: false });
+  const namesAround = options.mutates ? [...options.namesAround, ...namesRead(macro.body)] : [];
+  const body = compileStatements(macro.body, { ...options, inLoop: false, namesAround });
   const fallbacks = macro.parameters.map(({ fallback }) => fallback && compileHeld(fallback, options));
   return (scope) => defineMacro(macro, fallbacks, body, scope);
 }

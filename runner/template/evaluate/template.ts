@@ -1,6 +1,7 @@
 import { TextCache } from '../../../modules/values/cache.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { MUTATING_METHODS } from '../methods/attributes.ts';
+import { namesRead } from '../older/rounds.ts';
 import { TemplateSyntaxError } from '../syntax/error.ts';
 import { DEFAULT_SYNTAX, type SyntaxOverrides } from '../syntax/options.ts';
 import { type Form, type Locate, parse } from '../syntax/parse.ts';
@@ -53,6 +54,7 @@ function compile(text: string, form: Form, locate: Locate, overrides: SyntaxOver
     blocks: new Map(),
     jumps: extensionTags.length > 0,
     inLoop: false,
+    namesAround: mutates ? namesRead(statements) : [],
   };
   return {
     execute: compileStatements(statements, options),

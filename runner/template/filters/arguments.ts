@@ -1,10 +1,10 @@
 import { codecFor } from '../../../modules/sdk/files/encoding.ts';
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { patiently } from '../../../modules/values/regex/patience.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { integer } from '../operators/sequence.ts';
 import type { Filter, Lookup } from '../plugins.ts';
 import { defined } from '../undefined.ts';

@@ -11,8 +11,13 @@ import { dictFrom, type Filters, lazily, listFrom, wrongType } from './arguments
 const ENTRY_NAMES = { key_name: 'key', value_name: 'value' };
 
 export const dictFilters: Filters = {
-  dict2items: withSignature(ENTRY_NAMES, (input, { key_name, value_name }) =>
-    dictEntries(dictFrom(input, 'dict2items requires a dictionary'), key_name, value_name),
+  dict2items: withSignature(ENTRY_NAMES, (input, { key_name, value_name }, { older }) =>
+    dictEntries(
+      dictFrom(input, 'dict2items requires a dictionary'),
+      key_name,
+      value_name,
+      older ? (value) => value : defined,
+    ),
   ),
   items2dict: withSignature(ENTRY_NAMES, (input, { key_name, value_name }) => {
     const dict: Dict = new Map();
@@ -63,8 +68,13 @@ export const dictFilters: Filters = {
   ),
 };
 
-export function dictEntries(dict: Dict, keyName: Value = 'key', valueName: Value = 'value'): Dict[] {
-  return Array.from(dict, ([key, value]) => new Map<Value, Value>().set(keyName, key).set(valueName, defined(value)));
+export function dictEntries(
+  dict: Dict,
+  keyName: Value = 'key',
+  valueName: Value = 'value',
+  check: (value: Value) => Value = defined,
+): Dict[] {
+  return Array.from(dict, ([key, value]) => new Map<Value, Value>().set(keyName, key).set(valueName, check(value)));
 }
 
 /** The list that a path of keys leads to. */

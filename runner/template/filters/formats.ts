@@ -1,3 +1,4 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { dumpJson, type JsonStyle } from '../../../modules/values/json-dump.ts';
 import { parseValue } from '../../../modules/values/json-parse.ts';
@@ -9,7 +10,6 @@ import { loadYamlDocuments } from '../../../modules/values/yaml/load.ts';
 import { withForced } from '../evaluate/forced.ts';
 import { after } from '../evaluate/pending.ts';
 import { bare, withMembers } from '../marked-text.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';

@@ -1,6 +1,6 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { Float, isInt, type Value } from '../../../modules/values/value.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { bytesOf, wrongType } from './arguments.ts';
 
 const SIZE = 624;

@@ -16,14 +16,15 @@ export function linesOf(text: string): string[] {
 }
 
 function commandLookup(name: string, read: (output: string) => Value[]): Lookup {
-  return async (terms, _named, { surroundings: { env, signal, warn, baseDirectory: cwd } }) => {
+  return async (terms, _named, { surroundings: { env, signal, warn, baseDirectory: cwd }, older }) => {
     const { runProcess } = await import('../../../modules/sdk/process/run.ts');
     const results: Value[][] = [];
     for (const command of terms.map(str)) {
       const { rc, stdout, stderr } = await runProcess(['/bin/sh', '-c', command], { env, cwd, signal });
       const complaint = stderr.trim() && `: ${stderr.trim()}`;
       if (rc !== 0) throw new InputError(`lookup_plugin.${name}(${command}) returned ${rc}${complaint}`);
-      if (complaint) warn(`The command of a ${name} lookup wrote to standard error${complaint}`);
+      // Ansible 2.20 drops it, and 2.18 lets it through to the terminal.
+      if (complaint && older) warn(`The command of a ${name} lookup wrote to standard error${complaint}`);
       results.push(read(stdout));
     }
     return results.flat();

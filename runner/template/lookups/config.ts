@@ -47,12 +47,17 @@ const NAMES = new Map<string, keyof Settings>([
   ['TASK_TIMEOUT', 'taskTimeout'],
 ]);
 
-export const config: Lookup = (terms, named, { surroundings }) => {
+/** What playshift's own settings cannot answer goes to Ansible's lookup, if that is installed. */
+export const config: Lookup = async (terms, named, context) => {
+  const { surroundings } = context;
   const options = readOptions({ on_missing: 'error', plugin_name: null, plugin_type: null, show_origin: false }, named);
   const onMissing = choose({ error: 'error', warn: 'warn', skip: 'skip' }, options.on_missing, 'on_missing');
-  if (options.plugin_name !== null || options.plugin_type !== null || flagOption(options.show_origin)) {
-    throw new InputError('playshift does not support plugin_name, plugin_type or show_origin');
+  const asksMore = options.plugin_name !== null || options.plugin_type !== null || flagOption(options.show_origin);
+  if (asksMore || !terms.every((term) => typeof term !== 'string' || NAMES.has(term))) {
+    const ansibles = await surroundings.foreignPlugins?.lookup('ansible.builtin.config');
+    if (ansibles) return ansibles(terms, named, context);
   }
+  if (asksMore) throw new InputError('plugin_name, plugin_type and show_origin need Ansible to be installed');
   const settings = readSettings(surroundings);
   return terms.flatMap((term) => {
     const name = textOf(term, "Invalid setting identifier: a setting's name");

@@ -10,9 +10,9 @@ import { flagOption, readOptions } from './options.ts';
 
 const OPTIONS = { files: [], paths: [], skip: false };
 
-/** In a loop it also looks in the folder that suits the task's action. */
-export const firstFound: Lookup = (terms, named, { surroundings }) => {
-  const action = named.get(LOOP_ACTION);
+/** In a loop it also looks in the folder that suits the task's action. Elsewhere 2.18 looks in `files/`. */
+export const firstFound: Lookup = (terms, named, { surroundings, older }) => {
+  const action = named.get(LOOP_ACTION) ?? (older && 'file');
   const split = (value: Value, at: RegExp): string[] =>
     leaves(value).flatMap((item) => textOf(item, 'a file or path').split(at));
 

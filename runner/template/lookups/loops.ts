@@ -16,16 +16,16 @@ export const loopLookups: Lookups = {
   items: (terms) => spread(terms),
   indexed_items: (terms) => spread(terms).map((item, index) => tuple([index, item])),
   dict: (terms) => terms.flatMap((term) => dictEntries(dictFrom(term, 'with_dict expects a dictionary'))),
-  nested: (terms) => {
+  nested: (terms, _named, { older }) => {
     if (terms.length === 0) throw new InputError('it needs at least one list');
-    const [first = [], ...others] = terms.map(iterate);
+    const [first = [], ...others] = terms.map(older ? olderItems : iterate);
     // Each further list opens one more level of the rows so far.
     const rows = others.reduce((done, list) => product([done, list]).map(spread), first);
     return rows.map((row) => spread(iterate(row)));
   },
-  together: (terms) => {
+  together: (terms, _named, { older }) => {
     if (terms.length === 0) throw new InputError('it needs at least one list');
-    return zipLongest(terms.map(iterate), null).map(spread);
+    return zipLongest(terms.map(older ? olderItems : iterate), null).map(spread);
   },
   subelements: ([records = null, path, flags = new Map(), ...extra]) => {
     if (path === undefined || extra.length > 0) {
@@ -50,10 +50,19 @@ export const loopLookups: Lookups = {
 export const communityLoopLookups: Lookups = {
   cartesian: (terms) => {
     if (terms.length === 0) throw new InputError('it needs at least one list');
-    return product(terms.map((term) => (Array.isArray(term) ? term : [term]))).map(spread);
+    return product(terms.map(asList)).map(spread);
   },
   flattened: (terms) => flatten(terms, Infinity, false),
 };
+
+function asList(term: Value): Value[] {
+  return Array.isArray(term) ? term : [term];
+}
+
+/** In 2.18 a text or a number is one item. */
+function olderItems(term: Value): readonly Value[] {
+  return isDict(term) ? iterate(term) : asList(term);
+}
 
 function spread(items: readonly Value[]): Value[] {
   return flatten(items, 1, false);

@@ -12,7 +12,7 @@ export const template: Lookup = async (terms, named, { templar, surroundings, ol
   const delimiters = [...named].filter(([name, value]) => DELIMITERS.includes(name) && value !== null);
   const syntax = {
     ...Object.fromEntries(delimiters.map(([name, value]) => [name, str(value)])),
-    trim_blocks: flagOption(named.get('trim_blocks') ?? true),
+    trim_blocks: older !== undefined || flagOption(named.get('trim_blocks') ?? true),
   };
   const isNative = surroundings.settings.jinja2Native;
   const converts = flagOption(isNative ? (named.get('jinja2_native') ?? false) : (named.get('convert_data') ?? true));

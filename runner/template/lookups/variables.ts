@@ -3,12 +3,13 @@ import { compileRegex, type Pattern } from '../../../modules/values/regex/index.
 import { patiently } from '../../../modules/values/regex/patience.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Value } from '../../../modules/values/value.ts';
+import { after, attempt, mapEach, type Pending } from '../evaluate/pending.ts';
 import { dictFrom, takingUndefined, textOf } from '../filters/arguments.ts';
 import { flatten } from '../filters/lists.ts';
 import { LOCAL_NAMES, matchHosts } from '../host-patterns.ts';
 import { iterate } from '../operators/sequence.ts';
 import type { Lookup } from '../plugins.ts';
-import { Undefined } from '../undefined.ts';
+import { toUndefined, Undefined } from '../undefined.ts';
 import type { Lookups } from './options.ts';
 
 export const variableLookups: Lookups = {
@@ -20,12 +21,17 @@ export const variableLookups: Lookups = {
       return value instanceof Undefined ? new Undefined(`'${name}' is not set in the environment`) : value;
     }),
   ),
-  vars: takingUndefined<Lookup>((terms, named, { surroundings: { variables } }) =>
-    terms.map((term): Value => {
+  vars: takingUndefined<Lookup>((terms, named, { surroundings: { variables }, older, values }) =>
+    mapEach(terms, (term): Pending<Value> => {
       const name = textOf(term, "a variable's name");
-      const value = variables.get(name);
-      if (value !== undefined) return value;
-      return named.get('default') ?? new Undefined(`No variable named '${name}' was found.`);
+      const [value, fallback] = [variables.get(name), named.get('default')];
+      if (value === undefined) return fallback ?? new Undefined(`No variable named '${name}' was found.`);
+      // In 2.18 the default also stands for a variable that uses an undefined one.
+      if (!older || fallback === undefined) return value;
+      return after(
+        attempt(() => values.force(value), toUndefined),
+        (whole) => (whole instanceof Undefined ? fallback : whole),
+      );
     }),
   ),
   inventory_hostnames: async (terms, _named, context) => {

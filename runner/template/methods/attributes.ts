@@ -1,3 +1,4 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { CalendarDate, DateTime } from '../../../modules/values/datetime.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
@@ -17,7 +18,6 @@ import { withForced } from '../evaluate/forced.ts';
 import { attempt } from '../evaluate/pending.ts';
 import { isContainer } from '../evaluate/settled.ts';
 import { asFraction } from '../format/decimal.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { type Call, Callable } from '../objects/object.ts';
 import { bitLength } from '../operators/arithmetic.ts';
 import { truncate } from '../operators/numbers.ts';
@@ -30,7 +30,7 @@ import { STRING_METHODS } from './string.ts';
 import { DATE_METHODS, DATETIME_METHODS, TIMEDELTA_METHODS } from './time.ts';
 
 export const MUTATING_METHODS: ReadonlySet<string> = new Set(
-  'append clear extend insert pop popitem remove reverse setdefault sort update'.split(' '),
+  '__setitem__ append clear extend insert pop popitem remove reverse setdefault sort update'.split(' '),
 );
 
 /** Python's `getattr`. Only what these tables name can be reached. */
@@ -86,12 +86,12 @@ function bound<Self extends Value>(methods: Methods<Self>, owner: Self, name: st
     }
     throw error;
   };
-  const call: Call = (args, named, { values }) =>
+  const call: Call = (args, named, { values, surroundings: { env } }) =>
     attempt(() => {
       if (typeof owner === 'string')
-        return withForced(args, named, values, (args, named) => apply(owner, args, named, values));
+        return withForced(args, named, values, (args, named) => apply(owner, args, named, values, env));
       // What stands in for a list or dict is of the same type.
-      return apply(values.open(owner) as Self, args, named, values);
+      return apply(values.open(owner) as Self, args, named, values, env);
     }, rethrow);
   return new BoundMethod(call, false, isContainer(owner));
 }

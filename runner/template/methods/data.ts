@@ -28,7 +28,7 @@ function attributesOf(owner: Value): Readonly<Record<string, Value>> | undefined
   if (owner instanceof CalendarDate) return { ...owner.fields };
   if (owner instanceof TimeDelta) return { days: owner.days, seconds: owner.seconds, microseconds: owner.microseconds };
   if (!(owner instanceof DateTime)) return undefined;
-  const { offset, ...fields } = fieldsOf(owner);
+  const { offset, zoneName: _, ...fields } = fieldsOf(owner);
   const zone = (): string => strftime('%Z', owner);
   return { ...fields, tzinfo: offset === undefined ? null : new Holder('timezone', () => undefined, zone) };
 }

@@ -1,7 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
+import { codecFor } from '../../../modules/sdk/files/encoding.ts';
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { escapeCharacter } from '../format/field.ts';
-import { Bytes } from '../objects/bytes.ts';
+import { readEscapes } from '../syntax/escapes.ts';
 
 type Codec = 'utf8' | 'ascii' | 'latin1' | 'utf16' | 'utf16le' | 'utf16be';
 
@@ -16,7 +18,9 @@ const HANDLERS: ReadonlyMap<string, (character: string) => string> = new Map([
 
 /** Python's `str.encode`. */
 export function encode(text: string, encoding: string, errors: string): Bytes {
+  if (/^idna$/i.test(encoding)) return new Bytes(Buffer.from(text.replace(/[^.]+/g, punycode)));
   const codec = findCodec(encoding);
+  if (!codec) return new Bytes(codecFor(encoding).encode(text));
   const unencodable = UNENCODABLE[codec];
   if (unencodable) {
     const handle = HANDLERS.get(errors) ?? (() => fail(`'${encoding}' codec can't encode a character of the text`));
@@ -28,7 +32,11 @@ export function encode(text: string, encoding: string, errors: string): Bytes {
 
 /** Python's `bytes.decode`. */
 export function decode({ buffer }: Bytes, encoding: string, errors: string): string {
+  if (/^idna$/i.test(encoding))
+    return buffer.toString().replace(/(?<![^.])xn--[^.]*/g, (label) => url().domainToUnicode(label));
+  if (/^unicode[-_]escape$/i.test(encoding)) return readEscapes(buffer.toString('latin1'), 0);
   const codec = findCodec(encoding);
+  if (!codec) return codecFor(encoding).decode(buffer);
   if (codec === 'latin1') return buffer.toString(codec);
   const valid = codec === 'utf8' ? isUtf8(buffer) : codec === 'ascii' ? isAscii(buffer) : buffer.length % 2 === 0;
   if (!valid && errors !== 'ignore' && errors !== 'replace') fail(`'${encoding}' codec can't decode the bytes`);
@@ -41,9 +49,21 @@ export function decode({ buffer }: Bytes, encoding: string, errors: string): str
   return !valid && errors === 'ignore' ? text.replaceAll('\ufffd', '') : text;
 }
 
-function findCodec(encoding: string): Codec {
+function findCodec(encoding: string): Codec | undefined {
   const name = encoding.toLowerCase().replace(/[-_ ]/g, '').replace('iso88591', 'latin1').replace('usascii', 'ascii');
-  return CODECS.find((codec) => codec === name) ?? fail(`unknown encoding: ${encoding}. Known: ${CODECS.join(', ')}`);
+  return CODECS.find((codec) => codec === name);
+}
+
+/** One label of a host name. Python follows IDNA 2003, which spells out two letters that later rules keep. */
+function punycode(label: string): string {
+  if (isAscii(Buffer.from(label))) return label;
+  return (
+    url().domainToASCII(label.replaceAll('ß', 'ss').replaceAll('ς', 'σ')) || fail('the label is not valid in IDNA')
+  );
+}
+
+function url(): typeof import('node:url') {
+  return process.getBuiltinModule('node:url');
 }
 
 function fail(message: string): never {

@@ -1,3 +1,4 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { compareText } from '../../../modules/values/equality.ts';
 import { repr } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
@@ -5,6 +6,7 @@ import { after, attempt } from '../evaluate/pending.ts';
 import { isContainer } from '../evaluate/settled.ts';
 import type { Filter } from '../plugins.ts';
 import { BLANK, toUndefined, Undefined, UndefinedError } from '../undefined.ts';
+import { olderTypeName } from './attributes.ts';
 
 type Change = (plugin: Filter) => Filter;
 
@@ -29,6 +31,21 @@ const forUndefined =
     return Object.assign(changed, { takesUndefined: true });
   };
 
+const passingNone: Change =
+  (plugin) =>
+  (input, ...rest) =>
+    input === null ? null : plugin(input, ...rest);
+
+const givingText: Change = (plugin) =>
+  like(plugin, (...call) =>
+    after(plugin(...call), (result) => (result instanceof Bytes ? result.serialize() : result)),
+  );
+
+const namingOlder: Change = (plugin) =>
+  like(plugin, (input, args, named, context) =>
+    typeof input === 'string' ? olderTypeName(input, context.surroundings) : plugin(input, args, named, context),
+  );
+
 const TYPE_TESTS = 'none boolean true false integer float number string mapping sequence escaped sameas'.split(' ');
 
 const CHANGES = {
@@ -37,13 +54,11 @@ const CHANGES = {
     ['d', judgingWhole],
     ['mandatory', judgingWhole],
     ['items', forUndefined(() => [])],
-    ['type_debug', forUndefined(() => 'AnsibleUndefined')],
-    [
-      'bool',
-      (plugin) =>
-        (input, ...rest) =>
-          input === null ? null : plugin(input, ...rest),
-    ],
+    ['type_debug', (plugin) => judgingWhole(forUndefined(() => 'AnsibleUndefined')(namingOlder(plugin)))],
+    ['from_yaml_all', passingNone],
+    ['to_yaml', givingText],
+    ['to_nice_yaml', givingText],
+    ['bool', passingNone],
     [
       'pprint',
       (plugin) =>
@@ -55,7 +70,7 @@ const CHANGES = {
     ['defined', judgingWhole],
     ['undefined', judgingWhole],
     ['callable', forUndefined(() => true)],
-    ...TYPE_TESTS.map((name): [string, Change] => [name, forUndefined(() => false)]),
+    ...TYPE_TESTS.map((name): [string, Change] => [name, (plugin) => judgingWhole(forUndefined(() => false)(plugin))]),
   ]),
 };
 

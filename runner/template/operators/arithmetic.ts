@@ -1,3 +1,4 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../modules/values/timedelta.ts';
@@ -13,7 +14,6 @@ import {
 } from '../../../modules/values/value.ts';
 import { formatPercent } from '../format/percent.ts';
 import { checkIntegerBits, checkItemCount, checkTextLength } from '../limits.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { defined } from '../undefined.ts';
 import { calculateTime } from './time.ts';
 

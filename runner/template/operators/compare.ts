@@ -1,7 +1,7 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { compareText, equals, numericValue } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { Tuple, typeName, type Value } from '../../../modules/values/value.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { defined } from '../undefined.ts';
 import { timeBetween } from './time.ts';
 

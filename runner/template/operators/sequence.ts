@@ -1,7 +1,7 @@
+import { Bytes } from '../../../modules/values/bytes.ts';
 import { equals, keyIn } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { isDict, isInt, Tuple, tuple, typeName, type Value } from '../../../modules/values/value.ts';
-import { Bytes } from '../objects/bytes.ts';
 import { BLANK, defined } from '../undefined.ts';
 
 const SURROGATE = /[\ud800-\udfff]/;

@@ -12,7 +12,10 @@ export function calculateTime(operator: string, left: Value, right: Value): Valu
   if (right instanceof TimeDelta && (operator === '+' || operator === '-')) {
     const sign = operator === '+' ? 1n : -1n;
     if (left instanceof TimeDelta) return new TimeDelta(left.total + right.total);
-    if (left instanceof DateTime) return timeAt(microsecondsOf(left) + sign * right.total, left.fields.offset);
+    if (left instanceof DateTime) {
+      const { offset, zoneName } = left.fields;
+      return new DateTime({ ...timeAt(microsecondsOf(left) + sign * right.total, offset).fields, zoneName });
+    }
     if (left instanceof CalendarDate) {
       return dateOf(timeAt(microsecondsOf(left) + sign * BigInt(right.days) * 86_400_000_000n));
     }

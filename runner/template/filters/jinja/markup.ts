@@ -3,7 +3,7 @@ import { dumpJson } from '../../../../modules/values/json-dump.ts';
 import { repr, str } from '../../../../modules/values/text.ts';
 import { isDict, isTruthy, type Value } from '../../../../modules/values/value.ts';
 import { after } from '../../evaluate/pending.ts';
-import { bare, SafeText } from '../../marked-text.ts';
+import { marked, SafeText, unmarked } from '../../marked-text.ts';
 import { split } from '../../methods/string-operations.ts';
 import { integer, iterate } from '../../operators/sequence.ts';
 import { withSignature } from '../../signature.ts';
@@ -23,7 +23,7 @@ export function escapeHtml(value: Value): string {
 
 /** Escapes a text, unless it is marked as safe. */
 export function escaped(value: Value): SafeText {
-  return value instanceof SafeText ? value : new SafeText(escapeHtml(bare(value)));
+  return value instanceof SafeText ? value : new SafeText(escapeHtml(unmarked(value)));
 }
 
 const escapeOnce = keepingMarks(
@@ -42,10 +42,10 @@ export const markupFilters: Filters = {
     return text.includes('&') ? import('entities/decode').then(({ decodeHTML }) => decodeHTML(text)) : text;
   }),
   xmlattr: withSignature({ autospace: true }, (input, { autospace }) => {
-    const entries = [...dictFrom(input, 'the input must be a dict')].filter(([, value]) => value !== null);
+    const entries = [...dictFrom(marked(input), 'the input must be a dict')].filter(([, value]) => value !== null);
     const attributes = entries.map(([key, value]) => {
       if (/[\s/>=]/.test(str(key))) throw new InputError(`Invalid character in attribute name: ${repr(key)}`);
-      return ` ${escapeHtml(key)}="${escapeHtml(value)}"`;
+      return ` ${escapeHtml(key)}="${escaped(value)}"`;
     });
     return attributes.join('').slice(isTruthy(autospace) ? 0 : 1);
   }),

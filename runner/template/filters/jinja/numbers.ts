@@ -1,8 +1,8 @@
+import { Bytes } from '../../../../modules/values/bytes.ts';
 import { InputError } from '../../../../modules/values/errors.ts';
 import { TimeDelta } from '../../../../modules/values/timedelta.ts';
 import { Float, isInt, isTruthy, typeName, type Value } from '../../../../modules/values/value.ts';
 import { floatDigits } from '../../format/decimal.ts';
-import { Bytes } from '../../objects/bytes.ts';
 import { negate, positive } from '../../operators/arithmetic.ts';
 import { readFloat, readInt, realNumber, round, truncate } from '../../operators/numbers.ts';
 import { integer } from '../../operators/sequence.ts';

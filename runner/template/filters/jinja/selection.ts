@@ -11,8 +11,8 @@ import { type Filters, lazily, takingUndefined } from '../arguments.ts';
 
 export const selectionFilters: Filters = {
   map: overItems((items, [name, ...args], named, context) => {
-    const held = (found: Pending<Value>): Pending<Value> => after(found, (value) => context.values.held(value));
-    if (name !== undefined) return mapEach(items, (item) => held(context.callFilter(str(name), item, args, named)));
+    if (name !== undefined)
+      return mapEach(items, (item) => context.values.held(context.callFilter(str(name), item, args, named)));
     if (!named.has('attribute')) throw new InputError('map requires a filter argument');
     const { attribute, default: fallback } = bind({ attribute: REQUIRED, default: null }, [], named);
     return mapEach(items, attributeReader(attribute, context.values, fallback));

@@ -5,6 +5,7 @@ import type { LazyValues } from '../../evaluate/lazy.ts';
 import { after, mapEach, type Pending } from '../../evaluate/pending.ts';
 import { checkItemCount } from '../../limits.ts';
 import { joinTexts, reversed } from '../../methods/string-operations.ts';
+import { Loop } from '../../objects/loop.ts';
 import { add } from '../../operators/arithmetic.ts';
 import { realNumber } from '../../operators/numbers.ts';
 import { integer, iterate, length } from '../../operators/sequence.ts';
@@ -15,8 +16,8 @@ import { type Filters, lazily } from '../arguments.ts';
 import { attributeReader } from './selection.ts';
 
 export const sequenceFilters: Filters = {
-  length: shallow({}, length),
-  count: shallow({}, length),
+  length: shallow({}, sizeOf),
+  count: shallow({}, sizeOf),
   list: shallow({}, (input) => [...iterate(input)]),
   first: shallow({}, (input) => end(input, 0, 'first')),
   last: shallow({}, (input) => end(input, -1, 'last')),
@@ -56,6 +57,10 @@ function shallow<Parameters extends Signature>(
   apply: (input: Value, args: Bound<Parameters>, values: LazyValues) => Pending<Value>,
 ): Filter {
   return lazily(withSignature(signature, (input, args, { values }) => apply(values.open(input), args, values)));
+}
+
+function sizeOf(input: Value): Value {
+  return (input instanceof Loop && input.attribute('length')) || length(input);
 }
 
 function end(input: Value, index: number, name: string): Value {

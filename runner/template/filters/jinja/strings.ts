@@ -1,17 +1,19 @@
 import { InputError } from '../../../../modules/values/errors.ts';
 import { splitLines, str } from '../../../../modules/values/text.ts';
 import { isTruthy, tuple, type Value } from '../../../../modules/values/value.ts';
+import { withForced } from '../../evaluate/forced.ts';
 import { after } from '../../evaluate/pending.ts';
 import { formatPercent } from '../../format/percent.ts';
-import { MarkedText } from '../../marked-text.ts';
+import { MarkedText, SafeText } from '../../marked-text.ts';
 import { text } from '../../methods/method.ts';
 import { capitalize, center, joinTexts, replace, rsplit, strip } from '../../methods/string-operations.ts';
 import { multiply } from '../../operators/arithmetic.ts';
 import { integer, length, slice } from '../../operators/sequence.ts';
+import type { Filter } from '../../plugins.ts';
 import { REQUIRED, withSignature } from '../../signature.ts';
 import { type Filters, keepingMarks, textOf } from '../arguments.ts';
 
-export const textFilters: Filters = {
+const plainFilters = {
   string: keepingMarks(
     withSignature({}, (input, _none, { values, older }) =>
       input instanceof MarkedText && !older ? input : after(values.force(input), str),
@@ -55,4 +57,21 @@ export const textFilters: Filters = {
     const kept = textOf(slice(input, 0, most - length(end), null));
     return (isTruthy(args.killwords) ? kept : rsplit(kept, ' ', 1)[0]) + end;
   }),
+} satisfies Filters;
+
+const KEEPING_SAFE = ['lower', 'upper', 'capitalize', 'trim', 'center', 'indent'] as const;
+
+export const textFilters: Filters = {
+  ...plainFilters,
+  ...Object.fromEntries(KEEPING_SAFE.map((name) => [name, keepingSafe(plainFilters[name])])),
 };
+
+function keepingSafe(filter: Filter): Filter {
+  return keepingMarks((input, args, named, context) => {
+    if (typeof input === 'string' && args.length + named.size === 0) return filter(input, args, named, context);
+    const result = after(context.values.force(input), (plain) =>
+      withForced(args, named, context.values, (args, named) => filter(plain, args, named, context)),
+    );
+    return input instanceof SafeText ? after(result, (value) => new SafeText(str(value))) : result;
+  });
+}
