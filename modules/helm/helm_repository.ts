@@ -73,7 +73,10 @@ function repositoryOf(entry: JsonObject, { context }: Helm): Repository {
   const [url, loginInUrl] = splitLogin(textAt(entry, 'url') ?? '', context);
   const username = textAt(entry, 'username');
   const flags = Object.fromEntries(
-    Object.entries(ENTRY_KEYS).map(([flag, key]) => [flag, entry[key] === true || textAt(entry, key)]),
+    Object.entries(ENTRY_KEYS).map(([flag, key]) => [
+      flag,
+      typeof entry[key] === 'string' ? entry[key] : entry[key] === true,
+    ]),
   );
   return { url, login: username ? [username, textAt(entry, 'password') ?? ''] : loginInUrl, flags };
 }
