@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ansible._internal._templating import _jinja_bits, _lazy_containers
-from ansible._internal._templating._jinja_common import UndefinedMarker
+from ansible._internal._templating._engine import TemplateOptions
+from ansible._internal._templating._jinja_common import JinjaCallContext, UndefinedMarker
 from ansible._internal._templating._utils import TemplateContext
 from jinja2 import StrictUndefined
 
@@ -21,6 +23,14 @@ def adapt() -> None:
     _jinja_bits._FINALIZE_FAST_PATH_EXACT_MAPPING_TYPES |= {View, Variables}
     _lazy_containers.register_known_types(View, Variables, StrictUndefined)
     View.__getitem__ = read  # type: ignore[method-assign]
+
+
+@contextmanager
+def running(templar: Any) -> Iterator[None]:
+    """The state of a template that calls a plugin, without the time that compiling one takes."""
+    template = TemplateContext(template_value="", templar=templar._engine, options=TemplateOptions.DEFAULT)
+    with template, JinjaCallContext(accept_lazy_markers=False):
+        yield
 
 
 class Rendering(Mapping[Any, Any]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from ansible.plugins import loader as loaders
 from jinja2 import pass_context
 
 from .scene import Scene
-from .values import encode, trusted
+from .values import MARKS_TEMPLATES, encode, trusted
 
 
 def describe(_scene: None, kind: str, name: str) -> Any:
@@ -22,16 +22,21 @@ def describe(_scene: None, kind: str, name: str) -> Any:
 def apply(scene: Scene, kind: str, name: str, args: list[Any], named: dict[str, Any]) -> Any:
     if kind == "lookup":
         lookup = loaders.lookup_loader.get(name, loader=scene.loader, templar=scene.templar)
-        return in_template(scene, lambda _context: lookup.run(args, variables=scene.variables, **named))
+        with running_template(scene.templar):
+            return encode(lookup.run(args, variables=scene.variables, **named))
     function = function_of(kind, name)
     if not hasattr(function, "jinja_pass_arg"):
         return encode(function(*args, **named))
+    return apply_in_template(scene, function, args, named)
 
-    def with_context(context: Any) -> Any:
-        wanted = {"context": context, "eval_context": context.eval_ctx, "environment": context.environment}
-        return function(wanted[function.jinja_pass_arg.name], *args, **named)
 
-    return in_template(scene, with_context)
+def running_template(templar: Any) -> AbstractContextManager[None]:
+    """Since ansible-core 2.19, a lookup can use Jinja's plugins only inside a template."""
+    if not MARKS_TEMPLATES:
+        return nullcontext()
+    from . import engine
+
+    return engine.running(templar)
 
 
 @cache
@@ -43,15 +48,16 @@ def function_of(kind: str, name: str) -> Any:
     return plugin and plugin.j2_function
 
 
-def in_template(scene: Scene, work: Callable[[Any], Any]) -> Any:
-    """A lookup, or a function that asks for Jinja's context or environment, needs a template to be running."""
+def apply_in_template(scene: Scene, function: Any, args: list[Any], named: dict[str, Any]) -> Any:
+    """A function that asks for Jinja's context or environment needs a template to be running."""
     results: list[Any] = []
     errors: list[Exception] = []
 
     @pass_context
     def call(context: Any, _input: Any) -> str:
+        wanted = {"context": context, "eval_context": context.eval_ctx, "environment": context.environment}
         try:
-            results.append(encode(work(context)))
+            results.append(encode(function(wanted[function.jinja_pass_arg.name], *args, **named)))
         except Exception as error:
             errors.append(error)
         return ""
