@@ -1,6 +1,6 @@
 import { catalog } from '#generated/catalog.js';
 import { str } from '../../modules/values/text.ts';
-import { wantsForeignFacts, wantsForeignProtocol } from './files/beyond.ts';
+import { wantsForeignEncoding, wantsForeignFacts, wantsForeignProtocol } from './files/beyond.ts';
 import { FILE_ACTIONS } from './files/index.ts';
 import { KUBERNETES_ACTIONS } from './kubernetes.ts';
 import { callModule } from './launch/call.ts';
@@ -19,6 +19,9 @@ const SKIPS_ON_CONTROLLER: ActionTraits = {
 const TRAITS = new Map<string, ActionTraits>([
   ['pause', { needsConnection: false, onceForAll: true, lacks: () => ['lines'] }],
   ['setup', { gives: 'gathered facts', prefersAnsible: wantsForeignFacts }],
+  ...['lineinfile', 'blockinfile', 'replace', 'template'].map(
+    (name) => [name, { prefersAnsible: wantsForeignEncoding }] as const,
+  ),
   ['get_url', { prefersAnsible: wantsForeignProtocol }],
   ['uri', { ...SKIPS_ON_CONTROLLER, prefersAnsible: wantsForeignProtocol }],
   ...['k8s_info', 'ping'].map((name) => [name, { onlyReads: () => true }] as const),

@@ -69,6 +69,16 @@ test('a plugin turns on diff and no_log for its task, and FTP goes to Ansible wi
   expect(all).not.toMatch(/no_log-text|hunter2/);
 });
 
+test("an encoding that playshift lacks goes to Ansible's own module", async () => {
+  const folder = scratch({
+    'one.j2': '{{ word }}\n',
+    'site.yml': `- {template: {src: one.j2, dest: ./out, output_encoding: shift_jis}, vars: {word: あ}}
+- {lineinfile: {path: ./out, line: い, encoding: shift_jis}}`,
+  });
+  expectSuccess(await run(folder, ['site.yml']));
+  expect(readFileSync(join(folder, 'out'), 'hex')).toBe('82a00a82a20a');
+});
+
 test('hosts run at once, in forks of one process that ends with the run', async () => {
   const folder = scratch({
     'action_plugins/meet.py': action([

@@ -190,7 +190,7 @@ function isSameServer(from: URL, to: URL): boolean {
 
 function parseUrl(address: string): URL {
   if (URL.canParse(address) && /^\s*(?:https?|file):/i.test(address)) return new URL(address);
-  const advice = /^ftp:/i.test(address) ? '. FTP works only in the url of uri or get_url, and needs Ansible' : '';
+  const advice = /^ftp:/i.test(address) ? '. FTP works only in the url of get_url, and needs Ansible' : '';
   throw new InputError(`unknown url type: '${withoutCredentials(address)}'${advice}`);
 }
 

@@ -1,4 +1,6 @@
+import { codecFor } from '../../../modules/sdk/files/encoding.ts';
 import { readBoolean } from '../../../modules/values/boolean.ts';
+import { attempt } from '../../../modules/values/errors.ts';
 import { str } from '../../../modules/values/text.ts';
 import type { Dict } from '../../../modules/values/value.ts';
 import type { ActionContext } from '../action.ts';
@@ -11,6 +13,12 @@ const FOREIGN_FACTS =
 export function wantsForeignFacts(args: Dict, { files }: ActionContext): boolean {
   const asked = str([args.get('gather_subset') ?? '', args.get('filter') ?? '']);
   return /(?<![!a-z])(?:lvm|facter|ohai)(?![a-z])/.test(asked) || files.mention(FOREIGN_FACTS);
+}
+
+/** Whether a task names an encoding that playshift lacks, such as Shift JIS. */
+export function wantsForeignEncoding(args: Dict): boolean {
+  const name = args.get('encoding') ?? args.get('output_encoding');
+  return typeof name === 'string' && !attempt(() => codecFor(name));
 }
 
 /** Whether a task of `uri` or `get_url` asks for FTP or Kerberos. */
