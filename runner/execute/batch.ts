@@ -3,6 +3,7 @@ import type { LoadContext } from '../playbook/context.ts';
 import { handlerKey } from '../playbook/handlers.ts';
 import type { Play, Scope, Task } from '../playbook/model.ts';
 import { loadContext } from '../playbook/steps.ts';
+import { GATHERED } from '../variables/host-state.ts';
 import type { PlayHosts } from '../variables/magic.ts';
 import type { Subject } from '../variables/store.ts';
 import type { Run } from './context.ts';
@@ -151,7 +152,7 @@ export class Batch implements PlayHosts {
       case 'task':
         if (stop.task !== this.play.gatherFacts)
           return !stop.task.scope.inHandlers && progress.isDoneWith(stop.task.scope.role);
-        return this.run.settings.gathering === 'smart' && this.run.variables.state(host).gathered;
+        return this.run.settings.gathering === 'smart' && this.run.states.of(host).given.has(GATHERED);
     }
   }
 }

@@ -14,6 +14,7 @@ import { PlaybookFiles, type Warn } from '../playbook/files.ts';
 import { describeRelease } from '../settings/ansible-version.ts';
 import { type Prompt, readSettings, type Settings } from '../settings/settings.ts';
 import { readExtraVars } from '../variables/extra.ts';
+import { HostStates } from '../variables/host-states.ts';
 import { computedLayer } from '../variables/layers.ts';
 import { VariableStore } from '../variables/store.ts';
 import { Keyring } from '../vault/keyring.ts';
@@ -33,6 +34,7 @@ export interface Run extends Project {
   readonly becomePassword: string | undefined;
   readonly extraVars: readonly Dict[];
   readonly variables: VariableStore;
+  readonly states: HostStates;
   readonly stats: Stats;
   /** Hosts that take no part in later plays. */
   readonly lost: Map<string, 'failed' | 'unreachable'>;
@@ -68,7 +70,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     ? await prompt('BECOME password: ', { echo: false })
     : passwordFile && (await readPasswordFile(passwordFile, where));
   const readInventory = (): Promise<Inventory> =>
-    loadInventory(settings.inventory, { ...where, files, warn }, settings.hashBehaviour === 'merge');
+    loadInventory(settings.inventory, { ...where, files, warn }, settings);
   const inventory = await readInventory();
   const extraVars = (options.extraVars ?? []).map((entry) =>
     typeof entry === 'string' ? readExtraVars(entry, cwd, files) : entry,
@@ -76,10 +78,15 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
   secretsOf(session).add([...vaultPasswords, becomePassword ?? null]);
   const collections = new Collections(settings.collectionsPath, env, cwd);
   const plugins = new AnsiblePlugins({ ...where, settings, collections, vaultPasswords, session, signal, emit, warn });
+  const caching = settings.factCaching === 'memory' ? undefined : await import('../variables/fact-cache.ts');
+  const states = new HostStates(
+    caching?.openFactCache({ settings, files, warn }, session, options.sparesCache ?? false),
+  );
   const variables = new VariableStore(inventory, {
     settings,
     files,
     extraVars,
+    states,
     constants: computedLayer(CONSTANTS, { options, settings, inventory, env }),
     surroundings: {
       env,
@@ -106,6 +113,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     becomePassword,
     extraVars,
     variables,
+    states,
     readInventory,
     collections,
     actions: new Resolver(plugins),

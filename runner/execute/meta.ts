@@ -46,7 +46,7 @@ const METAS = new Map<string, Meta>(
       endHosts(batch.reachable(), batch, ...rest);
     },
     clear_facts: (_hosts, batch) => {
-      for (const host of batch.hosts) batch.run.variables.state(host).clearFacts();
+      for (const host of batch.hosts) batch.run.states.clearFacts(host);
     },
     clear_host_errors: (_hosts, batch) => {
       for (const host of batch.hosts) {

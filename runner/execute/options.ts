@@ -19,6 +19,10 @@ export interface RunOptions {
   readonly limit?: string | undefined;
   readonly check?: boolean | undefined;
   readonly diff?: boolean | undefined;
+  /** Forget the cached facts of the hosts first. */
+  readonly flushCache?: boolean | undefined;
+  /** Leave the fact cache as it is, since the run only predicts. */
+  readonly sparesCache?: boolean | undefined;
   readonly startAtTask?: string | undefined;
   /** Searched before the configured roles path. */
   readonly rolesPath?: readonly string[] | undefined;

@@ -5,6 +5,7 @@ import { InputError } from '../../modules/values/errors.ts';
 import { patiently } from '../../modules/values/regex/patience.ts';
 import { keywordOf } from '../playbook/keywords.ts';
 import type { Play, Task } from '../playbook/model.ts';
+import { isFile } from '../playbook/paths.ts';
 import { matchHosts } from '../template/host-patterns.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
@@ -51,10 +52,12 @@ export async function gatheringSteps(play: Play, templar: Templar, run: Run): Pr
   return play.gatherFacts && (asked ?? run.settings.gathering !== 'explicit') ? [play.gatherFacts] : [];
 }
 
-export async function checkLimit(run: Run): Promise<void> {
-  if (run.variables.inventory.hosts.size > 0 && (await limitOf(run))?.size === 0) {
+export async function hostsInLimit(run: Run): Promise<Iterable<string>> {
+  const { hosts } = run.variables.inventory;
+  const limit = hosts.size > 0 ? await limitOf(run) : undefined;
+  if (limit?.size === 0)
     throw new InputError('--limit matches no host of the inventory, so there are no hosts to target');
-  }
+  return limit ?? hosts.keys();
 }
 
 /** Splits hosts by `serial`: sizes or percentages, the last of which repeats. */
@@ -77,11 +80,13 @@ export async function batchesOf(hosts: readonly string[], play: Play, templar: T
 }
 
 async function limitOf(run: Run): Promise<Set<string> | undefined> {
-  const { limit } = run.options;
-  if (!limit) return undefined;
-  const fromFile = (_all: string, path: string): string =>
-    readSource(resolve(run.cwd, path)).text.split(/\s+/).join(',');
-  return new Set(await match(limit.replace(/(?<=^|,)@([^,]+)/g, fromFile), run, false));
+  const fromFile = (_all: string, name: string): string => {
+    const path = resolve(run.cwd, name);
+    if (!isFile(path)) throw new InputError(`what follows '@' in --limit must be a file, and ${path} is none`);
+    return readSource(path).text.split(/\s+/).join(',');
+  };
+  const pattern = run.options.limit?.replace(/(?<=^|,)@([^,]+)/g, fromFile) ?? '';
+  return /[^,\s]/.test(pattern) ? new Set(await match(pattern, run, false)) : undefined;
 }
 
 async function match(pattern: string, run: Run, quiet: boolean): Promise<string[]> {

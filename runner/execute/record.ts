@@ -1,8 +1,9 @@
 import { str } from '../../modules/values/text.ts';
-import { dictAt, isDict, type Value } from '../../modules/values/value.ts';
+import { dictAt, dictOf, isDict, type Value } from '../../modules/values/value.ts';
 import { isInclude } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
 import { marked } from '../template/marked-text.ts';
+import { GATHERED } from '../variables/host-state.ts';
 import type { Assignment } from './assignment.ts';
 import { isRescuable } from './cursor.ts';
 import { rememberFailure } from './failed-task.ts';
@@ -30,8 +31,10 @@ export async function record(
   };
   const status = statusOf(result);
   if (status === 'ok' || status === 'changed') {
+    const owners = new Set<string>();
     for (const part of outcome.items ?? [outcome])
-      if (!isSet(part.result, 'skipped')) await applyEffects(part, assignment, sharers);
+      if (!isSet(part.result, 'skipped')) await applyEffects(part, assignment, sharers, owners);
+    for (const owner of owners) batch.run.states.saveFacts(owner);
   }
   const register = task.source.get('register');
   if (register) assign(register, result);
@@ -83,8 +86,16 @@ async function notifyHandlers(outcome: TaskOutcome, { task, host, batch }: Assig
   for (const name of names) await notify(name, host, keyword.place, batch);
 }
 
-/** Only the action itself may set a variable or a statistic: the same keys in another module's result are plain data. */
-async function applyEffects(outcome: TaskOutcome, assignment: Assignment, sharers: readonly string[]): Promise<void> {
+/**
+ * Only the action itself may set a variable or a statistic: the same keys in another module's result are plain data.
+ * Each host that gets facts is added to `owners`.
+ */
+async function applyEffects(
+  outcome: TaskOutcome,
+  assignment: Assignment,
+  sharers: readonly string[],
+  owners: Set<string>,
+): Promise<void> {
   const { result, hints, delegate, templar } = outcome;
   const { task, batch } = assignment;
   const { variables, stats } = batch.run;
@@ -97,8 +108,11 @@ async function applyEffects(outcome: TaskOutcome, assignment: Assignment, sharer
       const state = variables.state(owner);
       const own = gives === 'variables' ? state.assigned : gives === 'included variables' ? state.included : undefined;
       if (own) for (const [key, value] of marked(facts)) own.set(key, value);
-      if (!own || hints?.get('_ansible_facts_cacheable') === true) state.addFacts(facts);
-      if (gives === 'gathered facts') state.gathered = true;
+      if (own && hints?.get('_ansible_facts_cacheable') !== true) continue;
+      state.addFacts(facts);
+      if (gives === 'gathered facts' && task.written.endsWith('gather_facts'))
+        state.addFacts(dictOf({ [GATHERED]: true }));
+      owners.add(owner);
     }
   }
   const added = gives === 'a host' && isSet(result, 'changed') && dictAt(result, 'add_host').get('host_name');

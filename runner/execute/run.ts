@@ -6,7 +6,7 @@ import { findPlaybook, loadPlaybook } from '../playbook/playbook.ts';
 import { prepareRun, type Run } from './context.ts';
 import type { RunOptions, RunOutcome } from './options.ts';
 import { runPlay } from './play.ts';
-import { checkLimit } from './play-hosts.ts';
+import { hostsInLimit } from './play-hosts.ts';
 import { preflight } from './preflight.ts';
 
 const EXIT = { ok: 0, error: 1, failed: 2, unreachable: 4, badPlaybook: 4, interrupted: 99 } as const;
@@ -39,7 +39,8 @@ async function loadAndRun(run: Run): Promise<number> {
     playbooks.push([name, loaded]);
     plays.push(...loaded);
   }
-  await checkLimit(run);
+  const hosts = await hostsInLimit(run);
+  if (run.options.flushCache) for (const host of ['localhost', ...hosts]) run.states.clearFacts(host);
   if (run.options.list) {
     const { listPlaybook } = await import('./listing.ts');
     for (const [name, loaded] of playbooks) run.emit({ type: 'listing', text: await listPlaybook(name, loaded, run) });

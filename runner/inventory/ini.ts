@@ -22,7 +22,7 @@ export function readIniInventory(source: Source, inventory: Inventory, origin: D
       [, group = '', kind = 'hosts'] = header;
       if (!['hosts', 'vars', 'children'].includes(kind))
         throw new InputError(`Section [${group}:${kind}] has unknown type: ${kind}`, place);
-      inventory.group(group);
+      group = inventory.group(group).name;
       if (kind === 'vars') mentioned.set(group, place);
       else declared.add(group);
     } else if (/^\[.*\]$/.test(line)) {
@@ -35,7 +35,7 @@ export function readIniInventory(source: Source, inventory: Inventory, origin: D
       const child = line.replace(/\s*#.*/, '');
       if (/\s/.test(child)) throw new InputError('Expected one group name', place);
       inventory.addChild(group, child, place);
-      mentioned.set(child, place);
+      mentioned.set(inventory.group(child).name, place);
     }
   }
   for (const [name, place] of mentioned) {

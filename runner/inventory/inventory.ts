@@ -37,12 +37,16 @@ export class Inventory {
   private members: { version: number; lists: Map<string, string[]> } | undefined;
 
   /** `merges` is `hash_behaviour = merge`. */
-  constructor(private readonly merges = false) {
+  constructor(
+    private readonly merges = false,
+    private readonly nameOf = (written: string) => written,
+  ) {
     this.group('all');
     this.group('ungrouped');
   }
 
-  group(name: string): Group {
+  group(written: string): Group {
+    const name = this.groups.has(written) ? written : this.nameOf(written);
     let group = this.groups.get(name);
     if (!group) {
       group = { name, vars: new Map(), hosts: new Set(), children: new Set(), parents: new Set() };

@@ -7,7 +7,8 @@ import { placeOfKey } from '../../modules/values/yaml/places.ts';
 import type { PlaybookFiles, Warn } from '../playbook/files.ts';
 import { isFile, isFolder } from '../playbook/paths.ts';
 import { isProgram } from '../settings/programs.ts';
-import type { Surroundings } from '../settings/settings.ts';
+import type { Settings, Surroundings } from '../settings/settings.ts';
+import { groupNamer } from './group-names.ts';
 import { readIniInventory } from './ini.ts';
 import { Inventory } from './inventory.ts';
 import { expandHostName } from './ranges.ts';
@@ -23,8 +24,12 @@ const IGNORED_IN_FOLDERS =
   /^\.|^(host_vars|group_vars|vars_plugins)$|(~|\.(pyc|pyo|swp|bak|rpm|md|txt|rst|orig|cfg|retry))$/;
 
 /** Reads files, folders, scripts and comma lists into one inventory. */
-export async function loadInventory(sources: readonly string[], reader: Reader, merges: boolean): Promise<Inventory> {
-  const inventory = new Inventory(merges);
+export async function loadInventory(
+  sources: readonly string[],
+  reader: Reader,
+  settings: Settings,
+): Promise<Inventory> {
+  const inventory = new Inventory(settings.hashBehaviour === 'merge', groupNamer(settings.groupNames, reader.warn));
   for (const source of sources) {
     const path = resolve(reader.cwd, source);
     if (isFolder(path) || isFile(path)) {

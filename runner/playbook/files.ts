@@ -88,10 +88,10 @@ export class PlaybookFiles {
     return value;
   }
 
-  parseJson(source: Source): Value {
+  parseJson(source: Source, author: Author = this.author): Value {
     const place = { source, offset: 0 };
     return readMarks(parseValue(source.text, source.name), {
-      text: (text) => this.author(text, place),
+      text: (text) => author(text, place),
       vault: (text) => new VaultText(text, this.openValue, place),
     });
   }

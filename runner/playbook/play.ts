@@ -73,5 +73,5 @@ function gatheringTask(source: Dict, scope: Scope, context: LoadContext): Promis
   );
   // A play with tags gathers only when they are selected.
   const tags = scope.tags.length > 0 ? [] : ['always'];
-  return loadTask(dictOf({ name: 'Gathering Facts', 'ansible.builtin.setup': args, tags }), scope, context);
+  return loadTask(dictOf({ name: 'Gathering Facts', 'ansible.builtin.gather_facts': args, tags }), scope, context);
 }

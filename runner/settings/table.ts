@@ -35,6 +35,10 @@ export const SETTINGS = ({ home, text, boolean, integer, list, path, paths }: Se
     connection: text('TRANSPORT', 'transport', 'ssh'),
     strategy: text('STRATEGY', 'strategy', 'linear'),
     gathering: text('GATHERING', 'gathering', 'implicit'),
+    factCaching: text('CACHE_PLUGIN', 'fact_caching', 'memory'),
+    factCacheFolder: path('CACHE_PLUGIN_CONNECTION', 'fact_caching_connection', undefined),
+    factCachePrefix: text('CACHE_PLUGIN_PREFIX', 'fact_caching_prefix', ''),
+    factCacheSeconds: integer('CACHE_PLUGIN_TIMEOUT', 'fact_caching_timeout', 86_400),
     taskTimeout: integer('TASK_TIMEOUT', 'task_timeout', 0),
     pollInterval: integer('POLL_INTERVAL', 'poll_interval', 15),
     anyErrorsFatal: boolean('ANY_ERRORS_FATAL', 'any_errors_fatal', false),
@@ -43,6 +47,7 @@ export const SETTINGS = ({ home, text, boolean, integer, list, path, paths }: Se
     invalidTaskAttributeFailed: boolean('INVALID_TASK_ATTRIBUTE_FAILED', 'invalid_task_attribute_failed', true),
     duplicateKeys: text('DUPLICATE_YAML_DICT_KEY', 'duplicate_dict_key', 'warn'),
     patternMismatch: text('HOST_PATTERN_MISMATCH', 'inventory.host_pattern_mismatch', 'warning'),
+    groupNames: text('TRANSFORM_INVALID_GROUP_CHARS', 'force_valid_group_names', 'never'),
     tags: list('RUN_TAGS', 'tags.run', []),
     skipTags: list('SKIP_TAGS', 'tags.skip', []),
 

@@ -16,7 +16,7 @@ const UNHEEDED: readonly (readonly [variable: string, key: string, harmless: Har
   ['ALLOW_EMBEDDED_TEMPLATES', 'allow_embedded_templates', true, 'a template inside a conditional is always rendered'],
   ['', 'allow_unsafe_lookups', false, 'what a lookup gives is never a template'],
   ['BECOME_FLAGS', 'privilege_escalation.become_flags', EMPTY, 'sudo gets only its usual flags'],
-  ['CACHE_PLUGIN', 'fact_caching', /(^|\.)memory$/, 'facts are not kept between runs'],
+  ['CACHE_PLUGIN', 'fact_caching', /^(ansible\.\w+\.)?(memory|jsonfile)$/, 'only jsonfile keeps facts between runs'],
   ['CALLBACK_PLUGINS', 'callback_plugins', EMPTY, 'no callback plugin is loaded'],
   [
     'COLLECTIONS_ON_VERSION_MISMATCH',
@@ -45,7 +45,6 @@ const UNHEEDED: readonly (readonly [variable: string, key: string, harmless: Har
   ['PRECEDENCE', 'precedence', EMPTY, 'group variables have their usual order'],
   ['RETRY_FILES_ENABLED', 'retry_files_enabled', false, 'no .retry file is written'],
   ['STRING_TYPE_FILTERS', 'jinja2.dont_type_filters', EMPTY, 'the usual filters give text that stays text'],
-  ['TRANSFORM_INVALID_GROUP_CHARS', 'force_valid_group_names', /^(never|ignore)$/, 'group names stay as written'],
   [
     'VARS_ENABLED',
     'vars_plugins_enabled',

@@ -1,27 +1,24 @@
-import { resolve } from 'node:path';
-import { InputError } from '../../modules/values/errors.ts';
-import { str } from '../../modules/values/text.ts';
 import { type Dict, dictOf, type Value } from '../../modules/values/value.ts';
 import type { Inventory } from '../inventory/inventory.ts';
-import type { PlaybookFiles } from '../playbook/files.ts';
-import { asList, entriesOf } from '../playbook/keywords.ts';
+import type { PlaybookFiles, Warn } from '../playbook/files.ts';
 import type { PlayFrame } from '../playbook/model.ts';
 import type { Settings } from '../settings/settings.ts';
-import { findFile } from '../template/find-file.ts';
 import type { TemplateSurroundings, Variables } from '../template/plugins.ts';
 import { Templar } from '../template/templar.ts';
-import { UndefinedError } from '../template/undefined.ts';
-import { HostState } from './host-state.ts';
+import type { HostState } from './host-state.ts';
+import type { HostStates } from './host-states.ts';
 import { InventoryVariables } from './inventory.ts';
 import { computedLayer, type Layer, LayeredVariables } from './layers.ts';
 import { hostMagic, searchPath, type TaskSubject, taskMagic } from './magic.ts';
 import { exportedVars, roleChain, roleDefaults, roleVars } from './roles.ts';
+import { VarsFiles } from './vars-files.ts';
 import { VariableView } from './views.ts';
 
 export interface StoreOptions {
   readonly settings: Settings;
   readonly files: PlaybookFiles;
   readonly extraVars: readonly Dict[];
+  readonly states: HostStates;
   /** The magic variables that hold for the whole run. */
   readonly constants: Layer;
   readonly surroundings: Omit<TemplateSurroundings, 'variables' | 'searchPath' | 'baseDirectory'>;
@@ -32,6 +29,8 @@ export interface Subject extends TaskSubject {
   readonly host?: string | undefined;
   /** Facts set by earlier items of the running loop. */
   readonly pending?: Dict | undefined;
+  /** In place of the run's own, for a task whose warnings are hidden. */
+  readonly warn?: Warn | undefined;
 }
 
 /** Every variable of a run, put in Ansible's order of precedence. */
@@ -39,14 +38,14 @@ export class VariableStore {
   /** Sought just before what tasks have stored, and so told of each name that may be among that. */
   watcher: Layer[] = [];
   private fromInventory: InventoryVariables;
-  private readonly states = new Map<string, HostState>();
-  private readonly varsFiles = new WeakMap<Dict, Map<string, Dict>>();
+  private readonly varsFiles: VarsFiles;
 
   constructor(
     inventory: Inventory,
     private readonly options: StoreOptions,
   ) {
     this.fromInventory = new InventoryVariables(inventory, options.files);
+    this.varsFiles = new VarsFiles(options.files, options.surroundings.env);
   }
 
   get inventory(): Inventory {
@@ -58,12 +57,10 @@ export class VariableStore {
   }
 
   state(host: string): HostState {
-    const state = this.states.get(host) ?? new HostState();
-    this.states.set(host, state);
-    return state;
+    return this.options.states.of(host);
   }
 
-  templar(subject: TaskSubject, variables: Variables): Templar {
+  templar(subject: Subject, variables: Variables): Templar {
     const { cwd, env, signal, session, settings, foreignPlugins, readFile, warn } = this.options.surroundings;
     const baseDirectory = subject.play.folder;
     // Spelt out, like other objects made for each task: on Node 20, spreading one and adding keys is many times slower.
@@ -78,7 +75,7 @@ export class VariableStore {
       settings,
       foreignPlugins,
       readFile,
-      warn,
+      warn: subject.warn ?? warn,
     });
   }
 
@@ -98,7 +95,12 @@ export class VariableStore {
       ...play.vars,
     ];
     const magic = [...this.options.extraVars, ...this.magicFor(subject), taskMagic(subject)];
-    if (play.source.has('vars_files')) await this.addVarsFiles(weak, magic, subject);
+    const state = host === undefined ? undefined : this.state(host);
+    const stored = state ? [state.included, state.assigned] : [];
+    if (play.source.has('vars_files'))
+      await this.varsFiles.add(weak, play, state, () =>
+        this.templar(subject, this.layered([...weak, ...stored, ...magic])),
+      );
     const views = dictOf({});
     const variables = this.layered([
       ...(host === undefined ? [] : [dictOf({ ansible_host: host, ansible_connection: this.connectionOf(subject) })]),
@@ -106,7 +108,7 @@ export class VariableStore {
       ...play.publicRoles.flatMap(exportedVars),
       ...(role ? roleVars(role, parents) : []),
       ...scope.vars,
-      ...(host === undefined ? [] : [this.state(host).included, this.state(host).assigned]),
+      ...stored,
       ...this.watcher,
       ...(pending ? [pending] : []),
       ...chain.map(({ params }) => params),
@@ -188,36 +190,6 @@ export class VariableStore {
         return name === 'hostvars' ? variables.get(name) : templar.sharedVariable(name);
       },
     );
-  }
-
-  /** A file's name may use facts and the files before it, so it is worked out for each task. */
-  private async addVarsFiles(layers: Layer[], strong: readonly Layer[], subject: Subject): Promise<void> {
-    const { play, host } = subject;
-    const loaded = this.varsFiles.get(play.source) ?? new Map<string, Dict>();
-    this.varsFiles.set(play.source, loaded);
-    const search = { searchPath: [], baseDirectory: play.folder, env: this.options.surroundings.env };
-    for (const { value, place } of entriesOf(play.source, 'vars_files')) {
-      let names: string[];
-      try {
-        const assigned = host === undefined ? [] : [this.state(host).included, this.state(host).assigned];
-        const templar = (): Templar => this.templar(subject, this.layered([...layers, ...assigned, ...strong]));
-        names = asList(typeof value === 'string' ? value : await templar().render(value)).map(str);
-      } catch (error) {
-        if (error instanceof UndefinedError) continue;
-        throw error;
-      }
-      const key = names.join('\0');
-      const path = loaded.has(key) ? undefined : names.map((name) => findFile(search, 'vars', name)).find(Boolean);
-      if (path) loaded.set(key, this.options.files.loadVariables(path, place));
-      const file = loaded.get(key);
-      if (file) layers.push(file);
-      else if (host !== undefined) {
-        throw new InputError(
-          `vars_files: Could not find or access ${names.map((name) => `'${resolve(play.folder, name)}'`).join(' or ')}`,
-          place,
-        );
-      }
-    }
   }
 }
 

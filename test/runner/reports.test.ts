@@ -108,11 +108,11 @@ test.for([
 
 test('a setting warns only if it would have changed the run', async () => {
   const harmless = 'retry_files_enabled = False\nhost_key_checking = False\nfact_caching_timeout = 5';
-  const { stderr, cwd } = await run(`${harmless}\nfact_caching = jsonfile`, {
+  const { stderr, cwd } = await run(`${harmless}\nfact_caching = redis`, {
     env: { ANSIBLE_EXECUTABLE: '/bin/bash' },
   });
   expect(stderr.split('\n')).toEqual([
-    `[WARNING]: playshift does not follow fact_caching in ${cwd}/ansible.cfg: facts are not kept between runs.`,
+    `[WARNING]: playshift does not follow fact_caching in ${cwd}/ansible.cfg: only jsonfile keeps facts between runs.`,
     expect.stringContaining('does not follow ANSIBLE_EXECUTABLE'),
   ]);
 });

@@ -108,7 +108,9 @@ export class Player {
     const content = (finalizing && watch.finalizer?.content) || watch.content;
     const common = stage.optionsFor(content, folders.workingFolder(watch, keyOf(resource.metadata)));
     const asked = wholeNumber(annotations?.[`${ANNOTATION_PREFIX}verbosity`]);
-    const settings = { ...common.settings, verbosity: Math.min(asked ?? verbosityOf(watch, options), MAX_VERBOSITY) };
+    const verbosity = Math.min(asked ?? verbosityOf(watch, options), MAX_VERBOSITY);
+    // One resource's facts are not another's.
+    const settings = { ...common.settings, verbosity, factCaching: 'memory' };
     const style = {
       events: options.logEvents,
       verbose: Boolean(asked || common.settings.verbosity),

@@ -65,6 +65,7 @@ export async function makePlan(
   const failures = new Failures();
   const { exitCode } = await runPlaybook({
     ...options,
+    sparesCache: true,
     overseer: together(review?.coverage ?? {}, foresight),
     betweenTries: foresight.betweenTries(waitOutDelay),
     onEvent(event): void {
