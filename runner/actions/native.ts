@@ -35,6 +35,7 @@ function moduleAction(name: string, names: readonly string[], family: string): R
     names,
     family,
     needsConnection: true,
+    refusesAsync: name === 'raw' || (FILE_ACTIONS.has(name) && name !== 'uri'),
     onlyReads: (args) => family === 'openshift' && args.get('state') === 'list',
     ...TRAITS.get(name),
     run: async (args, context) => (load ? (await load())(args, context) : callModule(name, args, context)),
@@ -49,6 +50,7 @@ const actions: ResolvedAction[] = [
     name,
     names: builtinNames(name),
     family: 'action',
+    refusesAsync: true,
   })),
 ];
 

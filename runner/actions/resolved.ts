@@ -13,6 +13,8 @@ export interface ActionTraits {
   readonly unrendered?: readonly string[];
   /** It acts on the run, not on a host, so it runs once however many hosts the play has. */
   readonly onceForAll?: boolean;
+  /** It is, or has a part that is, no module, and so cannot be a job. */
+  readonly refusesAsync?: boolean;
   /** What its result holds for the run to keep. Without this, `ansible_facts` are plain facts. */
   readonly gives?: 'variables' | 'included variables' | 'gathered facts' | 'statistics' | 'a host' | 'nothing';
   /** With these arguments it changes nothing, so `until` may try it early. */

@@ -7,7 +7,7 @@ import type { NamedAction } from '../playbook/actions.ts';
 import { type Collections, splitFullName } from '../playbook/collections.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
-import { rawParamsError } from '../playbook/task.ts';
+import { isFreeText, rawParamsError } from '../playbook/task.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
 
@@ -18,7 +18,7 @@ export async function renderArguments(task: Task, templar: Templar, { collection
   for (const { value, place } of defaultsFor(task, collections))
     for (const [name, argument] of argumentsIn(await templar.render(value), place)) args.set(name, argument);
   for (const template of task.argumentTemplates) {
-    if (typeof template === 'string') throw rawParamsError(task.written, task.place);
+    if (isFreeText(template)) throw rawParamsError(task.written, task.place);
     // Read as a variable is, which keeps an `omit` in it, since that cancels a default.
     const part = await templar.with({ '': template }).sharedVariable('');
     for (const [name, member] of argumentsIn(isDict(part) ? part : await templar.render(part ?? null), task.place)) {
@@ -37,7 +37,7 @@ export async function renderArguments(task: Task, templar: Templar, { collection
 
 function argumentsIn(part: Value | undefined, place: Place | undefined): Dict {
   if (part === undefined || part === null || isDict(part)) return part ?? new Map();
-  throw new InputError(`expected a dictionary of arguments, got ${typeName(part)}`, place);
+  throw new InputError(`arguments must resolve to a 'dict', but these gave a '${typeName(part)}'`, place);
 }
 
 export function defaultsFor({ scope, action }: Task, collections: Collections): Keyword[] {
@@ -63,6 +63,7 @@ const SHORT_GROUPS = new Map(
     acme: ['community.crypto'],
     aws: ['amazon.aws', 'community.aws'],
     azure: ['azure.azcollection'],
+    cpm: ['wti.remote'],
     docker: ['community.docker'],
     gcp: ['google.cloud'],
     k8s: ['kubernetes.core', 'community.kubernetes', 'community.okd', 'community.kubevirt'],

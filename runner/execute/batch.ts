@@ -1,3 +1,4 @@
+import { HIDDEN_WARNING } from '../../modules/sdk/no-log.ts';
 import type { Dict } from '../../modules/values/value.ts';
 import type { LoadContext } from '../playbook/context.ts';
 import { handlerKey } from '../playbook/handlers.ts';
@@ -51,8 +52,10 @@ export class Batch implements PlayHosts {
     this.removed = new Set(run.lost.keys());
   }
 
+  /** What may be under `no_log` warns in secret. Only a task that has rendered the keyword knows better. */
   subject(scope: Scope, host: string | undefined, pending?: Dict): Subject {
-    return { play: this.play, scope, host, hosts: this, pending };
+    const hides = (scope.keywords.get('no_log')?.value ?? this.run.settings.noLog) !== false;
+    return { play: this.play, scope, host, hosts: this, pending, warn: hides ? this.warnInSecret : undefined };
   }
 
   of(host: string): Progress {
@@ -130,6 +133,8 @@ export class Batch implements PlayHosts {
   remainingInBatch(): string[] {
     return this.current().batch;
   }
+
+  private readonly warnInSecret = (): void => this.run.warn(HIDDEN_WARNING);
 
   private current(): HostLists {
     const remains = (host: string): boolean => !this.removed.has(host);

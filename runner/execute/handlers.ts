@@ -1,6 +1,7 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
+import { str } from '../../modules/values/text.ts';
 import { handlerKey, handlerNames, handlerTopics } from '../playbook/handlers.ts';
 import type { Task } from '../playbook/model.ts';
 import type { Batch } from './batch.ts';
@@ -60,5 +61,8 @@ async function answering(name: string, batch: Batch): Promise<{ handlers: Task[]
 async function nameOf({ source, scope }: Task, batch: Batch): Promise<string> {
   const written = source.get('name') ?? '';
   if (typeof written === 'string') return written;
-  return displayName(written, await batch.run.variables.templarFor(batch.subject(scope, undefined)));
+  const templar = await batch.run.variables.templarFor(batch.subject(scope, undefined));
+  return displayName(written, templar, ({ message }) => {
+    if (!source.has('listen')) templar.surroundings.warn(`Handler '${str(written)}' is unusable: ${message}`);
+  });
 }

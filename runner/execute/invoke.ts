@@ -1,3 +1,4 @@
+import { InputError } from '../../modules/values/errors.ts';
 import { type Dict, dictOf } from '../../modules/values/value.ts';
 import type { ActionContext } from '../actions/action.ts';
 import { awaitedJob } from '../actions/launch/jobs.ts';
@@ -20,6 +21,8 @@ export interface Invocation {
   call(args: Dict): Promise<Dict>;
 }
 
+const LONGEST_TIMEOUT = 100_000_000;
+
 interface Circumstances {
   readonly templar: Templar;
   /** With the variables of the host that the task is delegated to. */
@@ -41,7 +44,15 @@ export async function prepareInvocation(
   const diffMode = (await renderBoolean(keywords.get('diff'), templar)) ?? settings.diff;
   const timeout = (await renderNumber(keywords.get('timeout'), templar)) ?? settings.taskTimeout;
   const asyncSeconds = (await renderNumber(keywordOf(task.source, 'async'), templar)) ?? 0;
-  const detached = asyncSeconds > 0 && (await renderNumber(keywordOf(task.source, 'poll'), templar)) === 0;
+  if (timeout < 0 || timeout > LONGEST_TIMEOUT)
+    throw new InputError(
+      `Timeout ${timeout} is invalid: give 0 to ${LONGEST_TIMEOUT} seconds`,
+      keywords.get('timeout')?.place,
+    );
+  if (asyncSeconds > 0 && action.refusesAsync) throw new InputError(`${task.written} does not support async`);
+  const poll =
+    asyncSeconds > 0 ? ((await renderNumber(keywordOf(task.source, 'poll'), templar)) ?? settings.pollInterval) : 0;
+  const detached = asyncSeconds > 0 && poll <= 0;
   const onHost = action.needsConnection || action.needsEnvironment;
   const added = onHost
     ? await renderEnvironment(task.scope.environment, templar, action.gives === 'gathered facts', run.warn)
@@ -94,7 +105,7 @@ export async function prepareInvocation(
       noLog,
       inLoop,
       target,
-      jobSeconds: detached && !checkMode ? asyncSeconds : undefined,
+      jobSeconds: detached && !planned ? asyncSeconds : undefined,
       changeInventory: (change) => {
         run.inventoryChanges.push(change);
         return change(run.variables.inventory);
@@ -105,10 +116,11 @@ export async function prepareInvocation(
   const call = (args: Dict): Promise<Dict> => {
     const limited = (signal: AbortSignal): Promise<Dict> =>
       asyncSeconds > 0 && !detached
-        ? awaitedJob(
-            within(asyncSeconds, signal, (inner) => callWith(args, inner)),
-            asyncSeconds,
-          )
+        ? awaitedJob((seconds) => within(seconds, signal, (inner) => callWith(args, inner)), asyncSeconds, poll, {
+            templar,
+            env,
+            cwd,
+          })
         : callWith(args, signal);
     return timeout > 0
       ? within(timeout, run.signal, limited).then((result) => result ?? timedOut(timeout))

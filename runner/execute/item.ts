@@ -34,7 +34,7 @@ export async function runItem(
   let seen = variables;
   const templarWith = (...locals: Dict[]): Templar => {
     const made = run.variables.templar(batch.subject(task.scope, host), seen.with(...locals));
-    return timeout > 0 || noLog ? made.amid({ timeout, warn }) : made;
+    return timeout > 0 || keywords.has('no_log') ? made.amid({ timeout, warn }) : made;
   };
   // Until `no_log` is known, having it at all hides the outcome.
   let noLog = keywords.has('no_log') || run.settings.noLog;
@@ -79,6 +79,8 @@ export async function runItem(
       action,
       showDiff: invocation.diffMode,
       ...(await tryUntilDone(settled, invocation, args, templarWith, pending)),
+      // Without its own result, which a loop may have to make smaller.
+      ...(inLoop && { templar: templarWith() }),
     });
     return outcome.problem ? await adviseOnTypes(outcome, chosen) : outcome;
   } catch (error) {

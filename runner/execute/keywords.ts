@@ -6,6 +6,7 @@ import { str } from '../../modules/values/text.ts';
 import { typeName, type Value } from '../../modules/values/value.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Keyword } from '../playbook/model.ts';
+import { checkTrusted } from '../template/condition.ts';
 import type { Templar } from '../template/templar.ts';
 
 /** Each gives `undefined` for a keyword that is absent, null, or omitted at every level. */
@@ -23,8 +24,10 @@ export async function renderNames(values: Value | undefined, templar: Templar): 
 
 /** The first condition that is false, if one is. */
 export async function firstFalse(conditions: readonly Keyword[], templar: Templar): Promise<Keyword | undefined> {
-  for (const condition of conditions)
+  for (const condition of conditions) {
+    checkTrusted(condition.value, condition.place, templar.surroundings);
     if (!(await templar.condition(condition.value, condition.place))) return condition;
+  }
   return undefined;
 }
 

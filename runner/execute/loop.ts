@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HIDDEN_WARNING } from '../../modules/sdk/no-log.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import { type Dict, dictOf, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { asList, entriesOf, keywordOf } from '../playbook/keywords.ts';
@@ -9,10 +8,10 @@ import { marked } from '../template/marked-text.ts';
 import { withAdvice } from '../template/older/advice.ts';
 import { LOOP_ACTION } from '../template/plugins.ts';
 import type { Templar } from '../template/templar.ts';
-import { UndefinedError } from '../template/undefined.ts';
+import { Undefined, UndefinedError } from '../template/undefined.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
 import type { Assignment } from './assignment.ts';
-import { runItem, skipFor } from './item.ts';
+import { delegateOf, runItem, skipFor } from './item.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
 import { markException } from './result.ts';
@@ -35,7 +34,7 @@ async function runEach(assignment: Assignment): Promise<TaskOutcome> {
   // A `no_log` that needs the item hides whatever comes before there is one.
   const hides =
     (await renderBoolean(task.scope.keywords.get('no_log'), plain).catch(() => true)) ?? batch.run.settings.noLog;
-  const templar = hides ? plain.amid({ warn: () => batch.run.warn(HIDDEN_WARNING) }) : plain;
+  const templar = hides ? plain : plain.amid({ warn: batch.run.warn });
   const started = process.uptime();
   try {
     let items: Value[];
@@ -45,8 +44,10 @@ async function runEach(assignment: Assignment): Promise<TaskOutcome> {
       // `when: list is defined` guards a loop over that list.
       const guard =
         error instanceof UndefinedError && (await firstFalse(task.scope.when, templar).catch(() => undefined));
-      if (guard) return { result: skipFor(guard), templar, noLog: false, seconds: 0 };
-      throw error;
+      if (!guard) throw error;
+      // Since 2.19, a task that is skipped must still name a host.
+      if (batch.run.settings.ansibleVersion !== '2.18') await delegateOf(task, templar);
+      return { result: skipFor(guard), templar, noLog: false, seconds: 0 };
     }
     const outcomes = await runItems(items, assignment, variables, pending, templar);
     const seconds = process.uptime() - started;
@@ -83,7 +84,7 @@ async function itemsOf(task: Task, key: string, templar: Templar): Promise<Value
     });
   }
   const lookup = key.slice('with_'.length);
-  const terms = lookup === 'first_found' ? await withoutUndefined(value, templar) : await templar.render(value);
+  const terms = lookup === 'first_found' ? await definedTerms(value, templar) : await templar.render(value);
   const named = new Map(lookup === 'first_found' ? [[LOOP_ACTION, task.written]] : []);
   try {
     return await templar.lookup(lookup, terms === null ? [null] : asList(terms), named);
@@ -94,19 +95,15 @@ async function itemsOf(task: Task, key: string, templar: Templar): Promise<Value
 }
 
 /** `with_first_found` passes over a name that uses an undefined variable. */
-async function withoutUndefined(value: Value, templar: Templar): Promise<Value | undefined> {
-  if (Array.isArray(value) || isDict(value)) {
-    const kept: [Value, Value][] = [];
-    for (const [key, entry] of value.entries()) {
-      const rendered = await withoutUndefined(entry, templar);
-      if (rendered !== undefined) kept.push([key, rendered]);
-    }
-    return isDict(value) ? new Map(kept) : kept.map(([, entry]) => entry);
-  }
-  return templar.render(value).catch((error: unknown) => {
-    if (error instanceof UndefinedError) return undefined;
-    throw error;
-  });
+async function definedTerms(terms: Value, templar: Templar): Promise<Value | undefined> {
+  const isDefined = (value: Value): boolean => !(value instanceof Undefined);
+  const pruned = (value: Value): Value => {
+    if (Array.isArray(value)) return value.filter(isDefined).map(pruned);
+    if (!isDict(value)) return value;
+    return new Map([...value].filter(([, entry]) => isDefined(entry)).map(([key, entry]) => [key, pruned(entry)]));
+  };
+  const partial = (await templar.with({ '': terms }).sharedVariable('')) ?? null;
+  return isDefined(partial) ? templar.render(pruned(partial)) : undefined;
 }
 
 async function runItems(
@@ -134,7 +131,7 @@ async function runItems(
   const register = task.source.get('register');
 
   const outcomes: TaskOutcome[] = [];
-  const superseded = new SupersededFacts(outcomes);
+  const superseded = new SupersededFacts(outcomes, Boolean(register));
   for (const [index, item] of items.entries()) {
     batch.run.signal.throwIfAborted();
     if (pause && index > 0) await sleep(pause * 1000, undefined, { signal: batch.run.signal });
@@ -148,7 +145,7 @@ async function runItems(
     const outcome = Object.assign(ran, { result, loopVars, label: item });
     if (control.has('label')) Object.assign(outcome, await labelled(keywordOf(control, 'label'), outcome));
     outcomes.push(outcome);
-    if (!register) superseded.drop();
+    superseded.shrink();
     batch.run.emit(eventFor(outcome, info, host));
     if (breakWhen.length > 0 && !(await firstFalse(breakWhen, ran.templar))) break;
   }

@@ -5,12 +5,17 @@ import type { Task } from '../playbook/model.ts';
 import type { Templar } from '../template/templar.ts';
 
 /** A `name` rendered, or as written if it cannot be, as when it uses the loop's item. */
-export async function displayName(name: Value | undefined, templar: Templar): Promise<string> {
+export async function displayName(
+  name: Value | undefined,
+  templar: Templar,
+  onError?: (error: InputError) => void,
+): Promise<string> {
   try {
     return str((await templar.render(name ?? null)) ?? '').trim();
   } catch (error) {
-    if (error instanceof InputError) return str(name ?? '').trim();
-    throw error;
+    if (!(error instanceof InputError)) throw error;
+    onError?.(error);
+    return str(name ?? '').trim();
   }
 }
 

@@ -3,6 +3,7 @@ import { type Dict, dictOf, isDict, isTruthy, type Value } from '../../modules/v
 import type { ResolvedAction } from '../actions/resolved.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Task } from '../playbook/model.ts';
+import { Deferred } from '../template/authored.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Problem, ResultEvent, Status, TaskInfo } from './events.ts';
 
@@ -59,7 +60,7 @@ export function eventFor(
   handled?: ResultEvent['handled'],
 ): ResultEvent {
   const { hints, problem } = outcome;
-  const result = outcome.items ? withoutInvocations(outcome.result) : outcome.result;
+  const result = outcome.items ? reported(outcome.result) : outcome.result;
   const module = outcome.action?.name ?? task.module;
   const diff = hints?.get('_ansible_printed_diff');
   const hidden = outcome.noLog || isTruthy(hints?.get('_ansible_no_log') ?? false);
@@ -91,10 +92,15 @@ export function failureOf(error: unknown, task: Task): { result: Dict; problem: 
   return { result: dictOf({ changed: false, failed: true, msg: message }), problem: { message, place } };
 }
 
-/** A loop's items keep their arguments for `register` alone. */
-function withoutInvocations(summary: Dict): Dict {
+/** A loop's items keep their arguments, and the earlier versions of a fact, for `register` alone. */
+function reported(summary: Dict): Dict {
   const results = asList(summary.get('results')).filter(isDict);
-  if (!results.some((result) => result.has('invocation'))) return summary;
-  const shown = results.map((result) => new Map([...result].filter(([key]) => key !== 'invocation')));
+  if (!results.some((result) => result.has('invocation') || result.has('ansible_facts'))) return summary;
+  const shown = results.map((result) => {
+    const kept = new Map([...result].filter(([key]) => key !== 'invocation'));
+    const facts = result.get('ansible_facts');
+    if (!isDict(facts)) return kept;
+    return kept.set('ansible_facts', new Map([...facts].filter(([, value]) => !(value instanceof Deferred))));
+  });
   return new Map(summary).set('results', shown);
 }

@@ -1,6 +1,7 @@
 import { actionOf } from '../actions/resolved.ts';
 import { isInclude } from '../playbook/actions.ts';
 import type { Task } from '../playbook/model.ts';
+import { chooseAction, TEMPLATED_ACTION } from '../playbook/task.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Batch } from './batch.ts';
 import type { TaskInfo } from './events.ts';
@@ -21,7 +22,9 @@ export async function runTask(task: Task, hosts: readonly string[], order: Order
   const templar = await variables.templarFor(batch.subject(task.scope, hosts[0] ?? ''));
   const info = await announce(task, templar, batch);
   const isShared = keywords.has('run_once') && (await renderBoolean(keywords.get('run_once'), templar));
-  const once = batch.inLockStep && (isShared || actionOf(task).onceForAll);
+  const chosen =
+    task.action === TEMPLATED_ACTION ? await chooseAction(task, templar, batch.loader).catch(() => task) : task;
+  const once = batch.inLockStep && (isShared || actionOf(chosen).onceForAll);
   const throttle = (await renderNumber(keywords.get('throttle'), templar)) || settings.forks;
   const sharersOf = (host: string): string[] => (isShared ? batch.reachable() : [host]);
   if (task.scope.inHandlers) batch.markHandled(task, once ? batch.hosts : hosts);

@@ -19,6 +19,8 @@ export async function loadPlay(source: Dict, outer: Scope, project: Project): Pr
   if (!asList(source.get('hosts')).some(Boolean)) {
     throw new PlaybookError("The field 'hosts' is required and cannot be empty.", place);
   }
+  if (source.has('user') && source.has('remote_user'))
+    throw new PlaybookError("both 'user' and 'remote_user' are set: keep only remote_user", place);
   const frame = playFrame(source, outer);
   const context = loadContext(project, frame);
   const scope: Scope = { ...extendScope(outer, source), vars: [], files: outer.files.slice(-1) };

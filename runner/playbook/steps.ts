@@ -5,7 +5,7 @@ import { placeOf, placeOfValue } from '../../modules/values/yaml/places.ts';
 import { type LoadContext, loadEach, type Project } from './context.ts';
 import { PlaybookError } from './errors.ts';
 import { checkIncludeArguments, loadRoleInclude, loadTaskFile } from './includes.ts';
-import { checkKeywords } from './keywords.ts';
+import { asList, checkKeywords } from './keywords.ts';
 import type { Block, PlayFrame, Scope, Step, Task } from './model.ts';
 import { extendScope } from './scope.ts';
 import { loadTask } from './task.ts';
@@ -44,6 +44,8 @@ async function loadBlock(source: Dict, outer: Scope, context: LoadContext): Prom
   if (!source.has('block')) {
     throw new PlaybookError("'rescue' and 'always' cannot be used without 'block'", placeOf(source));
   }
+  const inner = outer.inHandlers && asList(source.get('block')).find((entry) => isDict(entry) && entry.has('block'));
+  if (inner && isDict(inner)) throw new PlaybookError('a block as a handler cannot hold another block', placeOf(inner));
   const scope = extendScope(outer, source);
   const section = (name: string): Promise<Step[]> =>
     context.loadSteps(source.get(name) ?? null, scope, placeOfValue(source, name));

@@ -1,10 +1,11 @@
 import { didYouMean } from '../../modules/sdk/suggest.ts';
-import { messageOf } from '../../modules/values/errors.ts';
+import { InputError, messageOf } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { placeOf, placeOfKey, placeOfValue } from '../../modules/values/yaml/places.ts';
 import { authored, TemplateText } from '../template/authored.ts';
+import { isWholeTemplate } from '../template/condition.ts';
 import { type KeyValues, parseKeyValues } from '../template/key-value.ts';
 import type { Templar } from '../template/templar.ts';
 import type { Author } from '../template/trust.ts';
@@ -27,7 +28,7 @@ const TAKES_FREE_TEXT = new Set([
 
 /** One task: its module, however it was named, and its arguments, however they were written. */
 export async function loadTask(source: Dict, outer: Scope, context: LoadContext, chosen?: string): Promise<Task> {
-  const { key, given, written: named } = findAction(source, context);
+  const { key, given, templates = [], written: named } = findAction(source, context);
   const written = chosen ?? named;
   let scope = extendScope(outer, source);
   if (key === 'local_action') scope = extendScope(scope, new Map([['delegate_to', 'localhost']]));
@@ -47,7 +48,6 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
   checkShape(source, key, action.name, outer, context);
 
   const extra = source.get('args') ?? new Map();
-  if (isDict(given) && !source.has('args')) return taskOf(action, given);
   if (!isDict(extra) && !(extra instanceof TemplateText)) {
     throw new PlaybookError(
       `args must be a dictionary or a template, got ${typeName(extra)}`,
@@ -55,11 +55,21 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
     );
   }
   const own = readArguments(given, action.name, placeOfValue(source, key), context.files.author);
-  if (context.onError && !source.has('ignore_errors') && own.templates.some((text) => typeof text === 'string'))
+  const texts = [...templates, ...own.templates];
+  if (context.onError && !source.has('ignore_errors') && texts.some(isFreeText))
     throw rawParamsError(written, placeOfValue(source, key));
-  return isDict(extra)
-    ? taskOf(action, new Map([...extra, ...own.args]), own.templates)
-    : taskOf(action, own.args, [extra, ...own.templates]);
+  const internal = COMMANDS.has(action.name)
+    ? undefined
+    : [...own.args.keys()].find((name) => str(name).startsWith('_ansible_'));
+  if (internal)
+    throw new InputError(`the name '${str(internal)}' is reserved for internal use only.`, placeOfValue(source, key));
+  if (!isDict(extra)) return taskOf(action, own.args, [extra, ...texts]);
+  return taskOf(action, extra.size > 0 ? new Map([...extra, ...own.args]) : own.args, texts);
+}
+
+/** Whether what is left beside a task's name=value pairs is anything but a template, which may give more of them. */
+export function isFreeText(left: Value): boolean {
+  return !(left instanceof TemplateText && isWholeTemplate(left.text));
 }
 
 export function rawParamsError(module: string, place: Place | undefined): PlaybookError {
@@ -77,7 +87,10 @@ export async function chooseAction(task: Task, templar: Templar, context: LoadCo
   throw new PlaybookError(`${name} cannot be chosen by a template`, task.place);
 }
 
-function findAction(source: Dict, context: LoadContext): { key: string; written: string; given: Value } {
+function findAction(
+  source: Dict,
+  context: LoadContext,
+): { key: string; written: string; given: Value; templates?: Value[] } {
   const keys = [...source.keys()].map(str).filter(isActionKey);
   const [key, second] = context.settings.invalidTaskAttributeFailed ? keys : keys.slice(0, 1);
   if (key === undefined) throw new PlaybookError('no module/action detected: a task must name one', placeOf(source));
@@ -94,13 +107,14 @@ function findAction(source: Dict, context: LoadContext): { key: string; written:
   if (!isDict(given)) return { key, written, given: text };
   const inner = given.get('args') ?? null;
   const short = written.replace(/^ansible\.(builtin|legacy)\./, '');
-  const read = (part: Value): Dict => {
-    const { args, templates } = readArguments(part, short, placeOf(given), context.files.author);
-    if (templates.length === 0) return args;
-    throw new PlaybookError(`the text under ${key} must be name=value pairs`, placeOf(given));
-  };
+  const parts = [text, inner].map((part) => readArguments(part, short, placeOf(given), context.files.author));
   const listed = [...given].filter(([name]) => name !== 'module' && name !== 'args');
-  return { key, written, given: new Map([...listed, ...read(text), ...read(inner)]) };
+  return {
+    key,
+    written,
+    given: new Map([...listed, ...parts.flatMap(({ args }) => [...args])]),
+    templates: parts.flatMap(({ templates }) => templates),
+  };
 }
 
 function isActionKey(key: string): boolean {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { HIDDEN_WARNING } from '../../modules/sdk/no-log.ts';
 import { runPlaybook } from '../../runner/execute/run.ts';
 import { encryptVault } from '../../runner/vault/cipher.ts';
 import { playshift, scratch } from '../support/playshift.ts';
@@ -35,6 +36,19 @@ describe('bad input is refused with its cause and place', () => {
     ['a condition that is no boolean', '- debug:\n  when: "\'text\'"\n', 2, /ALLOW_BROKEN_CONDITIONALS/],
     ['an unknown strategy', '- {hosts: localhost, strategy: mitogen, tasks: []}\n', 4, /mitogen[\s\S]*main\.yml:1:/],
     ['an unknown meta action', '- meta: flush\n', 4, /invalid meta action[\s\S]*main\.yml:1:/],
+    [
+      'an internal argument',
+      '- ping: {_ansible_check_mode: false}\n',
+      1,
+      /reserved for internal use[\s\S]*main\.yml:1:/,
+    ],
+    ['two names for the user', '- {hosts: localhost, user: a, remote_user: b}\n', 4, /both 'user' and 'remote_user'/],
+    [
+      'a block in a block of handlers',
+      '- {hosts: localhost, handlers: [block: [block: []]]}\n',
+      4,
+      /block as a handler/,
+    ],
     ['an unknown loop', '- debug:\n  with_itmes: [1]\n', 2, /itmes[\s\S]*main\.yml:2:/],
   ])('%s', async (_name, playbook, exitCode, message) => {
     const done = await run({ 'main.yml': playbook });
@@ -236,6 +250,58 @@ describe('a run in this process', () => {
     const files = { 'main.yml': '- {debug: {}, loop: "{{ hunter2 }}"}' };
     expect(await shown(files)).toContain('hunter2');
     expect(await shown(files, { settings: { noLog: true } })).toContain('has been hidden');
+  });
+
+  const warnings = async (files) => {
+    const heard = [];
+    await shown(files, {
+      inventory: ['hosts'],
+      onEvent: (event) => event.type === 'warning' && heard.push(event.message),
+    });
+    return heard.join('\n');
+  };
+
+  test.for([
+    ['hostvars', { debug: { msg: '{{ hostvars.localhost.noisy }}' } }],
+    ['vars', { debug: { msg: '{{ vars.noisy }}' } }],
+    ["a loop's list", { debug: {}, loop: ['{{ hostvars.localhost.noisy }}'] }],
+    ['its name', { name: '{{ noisy }}', debug: {} }],
+    ["a meta task's condition", { meta: 'end_host', when: 'noisy is none' }],
+  ])('no_log hides the warning of a lookup that a task reaches through %s', async ([, task]) => {
+    const hosts = `localhost\n[all:vars]\nnoisy={{ lookup('file', 'hunter2', errors='warn') }}\n`;
+    const under = (no_log) => warnings({ hosts, 'main.yml': JSON.stringify([{ ...task, no_log }]) });
+    expect(await under(false)).toContain('hunter2');
+    expect(await under(true)).toBe(HIDDEN_WARNING);
+  });
+
+  test('warns of a handler whose name cannot be rendered', async () => {
+    const handlers = [
+      { name: '{{ unset }}', debug: {} },
+      { name: 'plain', debug: {} },
+    ];
+    const tasks = [{ debug: {}, changed_when: true, notify: 'plain' }];
+    const play = JSON.stringify([{ hosts: 'localhost', gather_facts: false, handlers, tasks }]);
+    expect(await warnings({ hosts: '', 'main.yml': play })).toContain("Handler '{{ unset }}' is unusable");
+  });
+
+  test('a guarded loop over nothing must name its delegate, but not under 2.18', async () => {
+    const files = { 'main.yml': '- {debug: , loop: "{{ unset }}", when: unset is defined, delegate_to: "{{ item }}"}' };
+    expect(await shown(files)).toContain("'item' is undefined");
+    expect(await shown(files, { settings: { ansibleVersion: '2.18' } })).toBeUndefined();
+  });
+
+  test.for([
+    ['a list', '(x | default([])) + [item]', [['a'], ['a', 'b'], ['a', 'b', 'c']]],
+    ['a list that grows in front', '[item] + x | default([])', [['a'], ['b', 'a'], ['c', 'b', 'a']]],
+    ['a text', "x | default('') ~ item", ['a', 'ab', 'abc']],
+    ['a dict', 'x | default({}) | combine({item: 1})', [{ a: 1 }, { a: 1, b: 1 }, { a: 1, b: 1, c: 1 }]],
+    ['a dict that changes', 'x | default({}) | combine({0: item})', [{ 0: 'a' }, { 0: 'b' }, { 0: 'c' }]],
+  ])('a registered loop gives every version of %s', async ([, grown, versions]) => {
+    const tasks = [
+      { set_fact: { x: `{{ ${grown} }}` }, loop: ['a', 'b', 'c'], register: 'r' },
+      { debug: { msg: "{{ [r.results | map(attribute='ansible_facts.x'), x] | to_json }}" } },
+    ];
+    expect(JSON.parse(await shown({ 'main.yml': JSON.stringify(tasks) }))).toEqual([versions, versions.at(-1)]);
   });
 
   test.for([

@@ -1,6 +1,7 @@
 import { catalog } from '#generated/catalog.js';
 import { argumentNames } from '../../../modules/sdk/arguments.ts';
 import type { Module } from '../../../modules/sdk/module.ts';
+import { SECRET_ARGUMENT } from '../../../modules/sdk/no-log.ts';
 import { runModule } from '../../../modules/sdk/run.ts';
 import { toValue } from '../../../modules/values/json.ts';
 import { str } from '../../../modules/values/text.ts';
@@ -31,7 +32,7 @@ function withInvocation(result: Dict, { schema }: Module, args: Dict): Dict {
   const names = argumentNames(schema);
   const shown: Dict = new Map();
   for (const [name, property] of Object.entries(schema.properties ?? {}))
-    if (!property['x-no-log'] && !name.startsWith('_')) shown.set(name, toValue(property.default ?? null));
+    if (!name.startsWith('_')) shown.set(name, toValue(property.default ?? null));
   // In Ansible these two are one module.
   if (schema.title === 'command' || schema.title === 'shell')
     shown
@@ -40,7 +41,8 @@ function withInvocation(result: Dict, { schema }: Module, args: Dict): Dict {
       .set('expand_argument_vars', true);
   for (const [key, value] of args) {
     const name = names.get(str(key)) ?? str(key);
-    if (!schema.properties?.[name]?.['x-no-log']) shown.set(key, value).set(name, value);
+    const masked = value !== null && schema.properties?.[name]?.['x-no-log'] ? SECRET_ARGUMENT : value;
+    shown.set(key, masked).set(name, masked);
   }
   return result.set('invocation', dictOf({ module_args: shown }));
 }

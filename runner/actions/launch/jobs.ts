@@ -15,8 +15,10 @@ export interface JobOrder {
   readonly file: string;
 }
 
+type JobPlace = Pick<ActionContext, 'templar' | 'env' | 'cwd'>;
+
 /** Where a job's result is kept. */
-export async function jobFile(id: string, { templar, env, cwd }: ActionContext): Promise<string> {
+export async function jobFile(id: string, { templar, env, cwd }: JobPlace): Promise<string> {
   const folder = str((await templar.variable('ansible_async_dir')) ?? env.ANSIBLE_ASYNC_DIR ?? '~/.ansible_async');
   return resolve(cwd, expandPath(folder, env), basename(id));
 }
@@ -48,11 +50,29 @@ export async function startJob(program: Program, seconds: number, context: Actio
   });
 }
 
-/** `async` with polling is a time limit. The task ends when the module does, not at the next poll. */
-export async function awaitedJob(work: Promise<Dict | undefined>, seconds: number): Promise<Dict> {
-  const result = await work;
-  const job = dictOf({ ansible_job_id: newJobId(), started: true, finished: result !== undefined });
-  return new Map([...job, ...(result ? asJobResult(result) : dictOf({ failed: true, msg: overdue(seconds) }))]);
+/** `async` with polling is a time limit, which runs out at a poll. The task ends as soon as the module does. */
+export async function awaitedJob(
+  runFor: (limit: number) => Promise<Dict | undefined>,
+  seconds: number,
+  poll: number,
+  where: JobPlace,
+): Promise<Dict> {
+  const lastPoll = Math.ceil(seconds / poll) * poll + POLL_TAKES;
+  const result = await runFor(Math.min(lastPoll, lifeOf(seconds)));
+  const id = newJobId();
+  const job = dictOf({ ansible_job_id: id, results_file: await jobFile(id, where), started: true, finished: true });
+  if (result) return new Map([...job, ...asJobResult(result)]);
+  if (lastPoll > lifeOf(seconds)) return new Map([...job, ...killed(seconds)]);
+  const msg = `async task did not complete within the requested time, which is ${seconds}s`;
+  return dictOf({ failed: true, msg, async_result: job.set('finished', false) });
+}
+
+/** Roughly the seconds in which Ansible asks a job for its status. */
+const POLL_TAKES = 0.5;
+
+/** Ansible looks at a job every five seconds, and starts counting at the first look. */
+export function lifeOf(seconds: number): number {
+  return 5 + Math.ceil(seconds / 5) * 5;
 }
 
 /** A job whose module has crashed gives what that printed as `data` and `stderr`. */
@@ -62,8 +82,8 @@ export function asJobResult(result: Dict): Dict {
   return new Map([...dictOf({ data: result.get('module_stdout') ?? '', stdout: '', stderr }), ...result]);
 }
 
-export function overdue(seconds: number): string {
-  return `async task did not complete within the requested time, which is ${seconds}s`;
+export function killed(seconds: number): Dict {
+  return dictOf({ failed: true, msg: `Timeout exceeded: the job was given ${seconds}s` });
 }
 
 function newJobId(): string {

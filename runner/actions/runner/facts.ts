@@ -20,7 +20,16 @@ export const setFact: Action = async (args, { templar, task }) => {
   return dictOf({ ansible_facts: plainCopy(facts, bare), _ansible_facts_cacheable: cacheable });
 };
 
-export const setStats = defineAction(spec, async ({ data, per_host, aggregate }, { templar, task }) => {
+/** As in Ansible, a flag that is no boolean counts as false. */
+export const setStats: Action = (args, context) => {
+  const flags = [...args].filter(([name, value]) => (name === 'per_host' || name === 'aggregate') && value !== null);
+  return storeStats(
+    new Map([...args, ...flags.map(([name, value]) => [name, readBoolean(value) ?? false] as const)]),
+    context,
+  );
+};
+
+const storeStats = defineAction(spec, async ({ data, per_host, aggregate }, { templar, task }) => {
   const written = task.args.get('data');
   return {
     ansible_stats: {

@@ -1,13 +1,12 @@
 import { spec as assertSpec } from '#generated/specs/assert.js';
 import { spec as debugSpec } from '#generated/specs/debug.js';
 import { spec as failSpec } from '#generated/specs/fail.js';
-import { InputError } from '../../../modules/values/errors.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
 import { placeOfValue } from '../../../modules/values/yaml/places.ts';
 import { asList } from '../../playbook/keywords.ts';
 import { TemplateText } from '../../template/authored.ts';
+import { checkTrusted } from '../../template/condition.ts';
 import type { Templar } from '../../template/templar.ts';
-import { trustOf } from '../../template/trust.ts';
 import { UndefinedError } from '../../template/undefined.ts';
 import type { Action, ActionContext } from '../action.ts';
 import { defineAction } from './define.ts';
@@ -32,6 +31,7 @@ export const assert = defineAction(assertSpec, async ({ that, fail_msg, success_
   const conditions = asList(that instanceof TemplateText ? await listBehind(that, templar) : that);
   for (const [index, condition] of conditions.entries()) {
     const place = placeOfValue(conditions, index) ?? placeOfValue(task.args, 'that') ?? task.place;
+    checkTrusted(condition, place, templar.surroundings);
     if (await templar.condition(condition, place)) continue;
     const assertion = condition instanceof TemplateText ? condition.text : condition;
     return {
@@ -48,28 +48,14 @@ export const assert = defineAction(assertSpec, async ({ that, fail_msg, success_
 /** `that: "{{ conditions }}"` may name a list of conditions. Anything else is one condition. */
 async function listBehind(that: TemplateText, templar: Templar): Promise<Value> {
   const value = await templar.render(that);
-  if (!Array.isArray(value)) return that;
-  return value.map((entry) => {
-    if (typeof entry !== 'string' || trustOf(templar.surroundings.session).has(entry)) return entry;
-    throw new InputError(
-      'A condition must come from a playbook or variable file, not from a result or lookup',
-      that.place,
-    );
-  });
+  return Array.isArray(value) ? value : that;
 }
 
 async function show(expression: string, { templar, task, warn }: ActionContext): Promise<Value> {
-  const written = task.args.get('var');
-  if (
-    typeof written !== 'string' &&
-    !trustOf(templar.surroundings.session).has(expression) &&
-    !/^\w[\w.]*$/.test(expression)
-  ) {
-    throw new InputError(
-      'var must be written in a playbook or variable file, not come from a result or lookup',
-      task.place,
-    );
-  }
+  // A name that a template gives may have been an author's key, which is not remembered. 2.18 takes a path too.
+  const name = templar.surroundings.settings.ansibleVersion === '2.18' ? /^\w[\w.]*$/ : /^\w+$/;
+  if (typeof task.args.get('var') === 'string' || !name.test(expression))
+    checkTrusted(expression, task.place, templar.surroundings);
   try {
     return await templar.evaluate(expression, placeOfValue(task.args, 'var') ?? task.place);
   } catch (error) {

@@ -1,5 +1,6 @@
 import { type Dict, isDict, isTruthy } from '../../../modules/values/value.ts';
-import { dictFrom } from '../filters/arguments.ts';
+import { after } from '../evaluate/pending.ts';
+import { dictFrom, lazily } from '../filters/arguments.ts';
 import type { Test } from '../plugins.ts';
 import { withSignature } from '../signature.ts';
 
@@ -35,9 +36,17 @@ export const resultTests: Readonly<Record<string, Test>> = {
 };
 
 function onResult(name: string, holds: (result: Dict, warn: (message: string) => void) => boolean): Test {
-  return withSignature({}, (input, _none, { surroundings }) =>
-    holds(dictFrom(input, `The '${name}' test expects a dictionary`), (message) => surroundings.warn(message)),
-  );
+  const expected = `The '${name}' test expects a dictionary`;
+  const test: Test = withSignature({}, (input, _none, { surroundings, values }) => {
+    const whole = dictFrom(values.open(input), expected);
+    // The rest of a loop's result may be far too large to render.
+    const key = name === 'changed' && !whole.has(name) ? 'results' : name;
+    const asked = new Map(whole.has(key) ? [[key, whole.get(key) ?? null]] : []);
+    return after(values.force(asked), (part) =>
+      holds(dictFrom(part, expected), (message) => surroundings.warn(message)),
+    );
+  });
+  return lazily(test);
 }
 
 function asyncStage(name: string): Test {

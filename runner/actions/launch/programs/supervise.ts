@@ -2,14 +2,13 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { stringifyJson } from '../../../../modules/values/json-dump.ts';
-import { dictOf, isDict, type Value } from '../../../../modules/values/value.ts';
-import { asJobResult, type JobOrder, overdue } from '../jobs.ts';
+import { isDict, type Value } from '../../../../modules/values/value.ts';
+import { asJobResult, type JobOrder, killed, lifeOf } from '../jobs.ts';
 import { runProgram } from '../program.ts';
 
 async function supervise({ program, seconds, file }: JobOrder): Promise<void> {
-  const result = await runProgram(program, AbortSignal.timeout(Math.min(seconds * 1000, 2 ** 31 - 1))).catch(() =>
-    dictOf({ failed: true, msg: overdue(seconds) }),
-  );
+  const limit = AbortSignal.timeout(Math.min(lifeOf(seconds) * 1000, 2 ** 31 - 1));
+  const result = await runProgram(program, limit).catch(() => killed(seconds));
   const warnings = result.get('warnings');
   if (Array.isArray(warnings)) result.set('warnings', warnings.map(textOf));
   writeFileSync(`${file}.new`, stringifyJson(asJobResult(result).set('finished', true)), { mode: 0o600 });
