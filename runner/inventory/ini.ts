@@ -8,6 +8,8 @@ import type { Author } from '../template/trust.ts';
 import type { Inventory } from './inventory.ts';
 import { expandHostName } from './ranges.ts';
 
+const WORDS = new Map<string, Value>([...PYTHON_WORDS, ['set()', []], ['...', '...']]);
+
 /** Ansible's INI inventory: `[group]`, `[group:vars]` and `[group:children]`. */
 export function readIniInventory(source: Source, inventory: Inventory, origin: Dict, author: Author): void {
   let [group, kind] = ['ungrouped', 'hosts'];
@@ -68,7 +70,7 @@ function readPair(text: string, place: Place, author: Author): Parameters<Dict['
 
 /** A Python literal if it is one, so `True` is a boolean and `true` is text. */
 function readValue(text: string, place: Place, author: Author): Value {
-  const literal = readLiteral(text, PYTHON_WORDS);
+  const literal = readLiteral(text, WORDS);
   if (literal === undefined) return author(text, place);
   return readMarks(literal, { text: (part) => author(part, place), vault: (sealed) => sealed });
 }

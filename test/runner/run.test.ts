@@ -314,6 +314,7 @@ describe('a run in this process', () => {
     ['80,443', [80, 443]],
     ["('a', '{{ 1 + 1 }}') # two", ['a', 2]],
     ['(1)', 1],
+    ["[b'raw', set(), ...]", ['raw', [], '...']],
     ['a,b', 'a,b'],
     ['', ''],
   ])('reads %j in an INI inventory as Python does', async ([written, value]) => {

@@ -11,8 +11,8 @@ export const PYTHON_WORDS: ReadonlyMap<string, Value> = new Map(
 export const JSON_WORDS_TOO = new Map([...PYTHON_WORDS, ...Object.entries({ true: true, false: false, null: null })]);
 
 const SPACE = /(?:[ \t\r\n\f]+|#.*|\\\n)*/y;
-const WORD = /[A-Za-z_]\w*/y;
-const QUOTE = /([uUrR]?)("""|'''|"|')/y;
+const WORD = /set\(\)|\.\.\.|[A-Za-z_]\w*/y;
+const QUOTE = /([uUrRbB]?)("""|'''|"|')/y;
 const FLOAT = /(?:\d(?:_?\d)*\.(?:\d(?:_?\d)*)?|\.\d(?:_?\d)*)(?:e[-+]?\d+)?|\d(?:_?\d)*e[-+]?\d+/iy;
 const INTEGER = /0x(?:_?[\da-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+|[1-9](?:_?\d)*|0+/iy;
 

@@ -13,7 +13,7 @@
   tasks:
     - action: {module: debug, args: "{{ more }}"}
     - action: {module: "debug {{ more }} verbosity=0"}
-    - {debug: "stray {{ more }}", register: stray}
+    - {debug: "stray {{ more }}", register: stray, ignore_errors: true}
     - {debug: "{{ [more] }}", register: listed}
     - {ping: , timeout: -5, register: timed}
     - {set_fact: {x: 1}, async: 9, poll: 0, register: job}
