@@ -3,6 +3,8 @@ import { configDefaults, defineConfig } from 'vitest/config';
 
 // Tests reach only loopback. This holds for the shared sandbox, the workers and their children.
 process.env.PLAYSHIFT_DOWNLOAD_MIRROR = 'none';
+// Each Node process would read these authorities as it starts, which can triple the time that takes.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const CLUSTER_TESTS = 'test/**/*.cluster.test.ts';
 

@@ -10,8 +10,6 @@ const FOLDER = join(ROOT, 'test/fixtures');
 /** Makes a test of each of the project's fixtures that `wanted` accepts. Modules run as their built files. */
 export function testFixtures(wanted) {
   const fixtures = loadFixtures([FOLDER]).filter(wanted);
-  // Node would read these authorities at the start of every module, and no fixture leaves this machine.
-  delete process.env.NODE_EXTRA_CA_CERTS;
   const connections = new Session();
   afterAll(() => connections.close());
   for (const file of new Set(fixtures.map((fixture) => fixture.file))) {
