@@ -3,7 +3,7 @@ import type { Place } from '../../modules/values/place.ts';
 import { str } from '../../modules/values/text.ts';
 import { type Dict, dictAt, isDict, typeName, type Value } from '../../modules/values/value.ts';
 import { actionOf } from '../actions/resolved.ts';
-import type { NamedAction } from '../playbook/actions.ts';
+import { isForeign, type NamedAction } from '../playbook/actions.ts';
 import { type Collections, splitFullName } from '../playbook/collections.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { Keyword, Task } from '../playbook/model.ts';
@@ -12,10 +12,11 @@ import type { Templar } from '../template/templar.ts';
 import type { Run } from './context.ts';
 
 /** A task's arguments, rendered, on top of its `module_defaults`.  */
-export async function renderArguments(task: Task, templar: Templar, { collections }: Run): Promise<Dict> {
+export async function renderArguments(task: Task, templar: Templar, run: Run): Promise<Dict> {
   const { unrendered = [] } = actionOf(task);
   const args: Dict = new Map();
-  for (const { value, place } of defaultsFor(task, collections))
+  const aliases = isForeign(task.action) ? await aliasesOf(task, run) : undefined;
+  for (const { value, place } of defaultsFor(task, run.collections, aliases))
     for (const [name, argument] of argumentsIn(await templar.render(value), place)) args.set(name, argument);
   for (const template of task.argumentTemplates) {
     if (isFreeText(template)) throw rawParamsError(task.written, task.place);
@@ -40,11 +41,23 @@ function argumentsIn(part: Value | undefined, place: Place | undefined): Dict {
   throw new InputError(`arguments must resolve to a 'dict', but these gave a '${typeName(part)}'`, place);
 }
 
-export function defaultsFor({ scope, action }: Task, collections: Collections): Keyword[] {
+/** The names in `module_defaults` that a collection redirects to the task's module. */
+async function aliasesOf({ scope, action }: Task, { actions }: Run): Promise<string[]> {
+  const aliases: string[] = [];
+  for (const name of scope.moduleDefaults.keys()) {
+    const other = name.startsWith('group/')
+      ? undefined
+      : await actions.resolve(name, [], undefined).catch(() => undefined);
+    if (other?.name === action.name) aliases.push(name);
+  }
+  return aliases;
+}
+
+export function defaultsFor({ scope, action }: Task, collections: Collections, aliases?: readonly string[]): Keyword[] {
   const ofGroups: Keyword[] = [];
   const own: Keyword[] = [];
   for (const [name, defaults] of scope.moduleDefaults) {
-    if (action.names.includes(name)) own.push(defaults);
+    if (action.names.includes(name) || aliases?.includes(name)) own.push(defaults);
     else if (name.startsWith('group/') && isInGroup(action, name.slice('group/'.length), collections, new Set()))
       ofGroups.push(defaults);
   }

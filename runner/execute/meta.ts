@@ -28,12 +28,7 @@ const METAS = new Map<string, Meta>(
       return flushHandlers(hosts, order, batch);
     },
     end_host: endHosts,
-    end_role: (hosts, batch, { scope: { role, inHandlers }, place }) => {
-      if (!role || inHandlers)
-        throw new PlaybookError(
-          `end_role belongs among a role's tasks, not ${inHandlers ? 'in a handler' : 'outside of a role'}`,
-          place,
-        );
+    end_role: (hosts, batch, { scope: { role } }) => {
       for (const host of hosts) {
         let move = batch.nextMove(host);
         for (; move.stop && !(move.stop.kind === 'role end' && move.stop.role === role); move = batch.nextMove(host))
@@ -97,7 +92,11 @@ export async function runMeta(task: Task, hosts: readonly string[], order: Order
   if (name.startsWith('end_')) batch.run.options.overseer?.ended?.(name);
 }
 
-export function metaNamed(name: string, { place }: Task): Meta {
+export function metaNamed(name: string, { scope, place }: Task): Meta {
+  if (name === 'end_role' && (!scope.role || scope.inHandlers)) {
+    const where = scope.inHandlers ? 'from a handler' : 'from outside of a role';
+    throw new PlaybookError(`Cannot execute 'end_role' ${where}`, place);
+  }
   const meta = METAS.get(name);
   if (!meta) throw new PlaybookError(`invalid meta action requested: ${name}.${didYouMean(name, METAS.keys())}`, place);
   return meta;

@@ -17,12 +17,17 @@ export async function preflight(plays: readonly Play[], run: Run): Promise<void>
   for (const play of plays) {
     if (!(play.source.get('strategy') instanceof TemplateText))
       await strategyOf(play, await run.staticTemplar(play, play.scope), run);
-    for (const task of tasksOf(play.sections.flat())) {
+    for (const task of tasksOf([...play.sections, ...play.handlers].flat())) {
       const { keywords, when } = task.scope;
       const meta = task.action.statement === 'meta' && task.args.get('_raw_params');
       if (typeof meta === 'string') metaNamed(meta, task);
       const { value: method, place } = keywords.get('become_method') ?? {};
-      if (typeof method === 'string' && keywords.get('become')?.value === true && when.length === 0)
+      if (
+        typeof method === 'string' &&
+        keywords.get('become')?.value === true &&
+        when.length === 0 &&
+        !task.scope.inHandlers
+      )
         checkBecomeMethod(method, place);
     }
   }

@@ -1,7 +1,9 @@
 import { splitLines, str } from '../../modules/values/text.ts';
-import { type Dict, isTruthy } from '../../modules/values/value.ts';
+import { type Dict, isDict, isTruthy, type Value } from '../../modules/values/value.ts';
 import type { ResolvedAction } from '../actions/resolved.ts';
+import { isForeign } from '../playbook/actions.ts';
 import { asList } from '../playbook/keywords.ts';
+import { withMembers } from '../template/marked-text.ts';
 
 /** Fills in the keys that every result has, and takes out those meant for the runner. */
 export function settle(
@@ -11,7 +13,11 @@ export function settle(
 ): { result: Dict; hints: Dict } {
   const result: Dict = new Map();
   const hints: Dict = new Map();
-  for (const [key, value] of raw) (str(key).startsWith('_ansible_') ? hints : result).set(key, value);
+  // Only another's module can echo the runner's own arguments, and ours are spared the walk.
+  for (const [key, value] of raw) {
+    if (isInternal(key)) hints.set(key, value);
+    else result.set(key, isForeign(action) ? withoutInternals(value) : value);
+  }
   for (const warning of asList(result.get('warnings'))) warn(str(warning));
   const lacks = action.lacks?.(result);
   for (const stream of lacks?.includes('lines') ? [] : ['stdout', 'stderr']) {
@@ -23,6 +29,18 @@ export function settle(
   if (!result.has('changed')) result.set('changed', false);
   if (action.family !== 'action') markException(result);
   return { result, hints };
+}
+
+function isInternal(key: Value): boolean {
+  return typeof key === 'string' && key.startsWith('_ansible_');
+}
+
+function withoutInternals(value: Value): Value {
+  const kept =
+    isDict(value) && [...value.keys()].some(isInternal)
+      ? new Map([...value].filter(([key]) => !isInternal(key)))
+      : value;
+  return withMembers(kept, withoutInternals);
 }
 
 /** Every failed result has an `exception`. This is Ansible's value for it unless tracebacks are turned on. */

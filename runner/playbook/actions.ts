@@ -32,3 +32,8 @@ export interface ActionResolver {
 export function isInclude({ statement }: NamedAction): boolean {
   return statement === 'include_tasks' || statement === 'include_role';
 }
+
+/** Whether it is another's module or action plugin. */
+export function isForeign({ family }: NamedAction): boolean {
+  return family === 'python' || family === 'program';
+}

@@ -11,7 +11,7 @@ import { handlerLists } from './handlers.ts';
 import { asList, entriesOf, KEYWORDS } from './keywords.ts';
 import type { Keyword, RoleStep, RoleUse, Scope, Step } from './model.ts';
 import { enterFile } from './nesting.ts';
-import { findYamlFiles, isFile, YAML_EXTENSIONS } from './paths.ts';
+import { findYamlFiles, isFile, isFolder, YAML_EXTENSIONS } from './paths.ts';
 import { findRole } from './role-search.ts';
 import { extendScope, varsOf } from './scope.ts';
 
@@ -100,8 +100,9 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
 
 function roleFiles(rolePath: string, part: Part, from: string | undefined, place: Place | undefined): string[] {
   const folder = join(rolePath, part);
-  if (from !== undefined && relative(rolePath, join(folder, from)).startsWith('..')) {
-    throw new InputError(`${part}_from must name a file inside the role, got '${from}'`, place);
+  if (!isFolder(folder)) return [];
+  if (from !== undefined && relative(folder, join(folder, from)).startsWith('..')) {
+    throw new PlaybookError(`${part}_from '${from}' is not inside the expected role path, ${folder}`, place);
   }
   const name = from ?? 'main';
   const extensions = from === undefined ? YAML_EXTENSIONS : ['', ...YAML_EXTENSIONS];
@@ -113,7 +114,7 @@ function roleFiles(rolePath: string, part: Part, from: string | undefined, place
           .filter(isFile)
           .slice(0, 1);
   if (found.length === 0 && from !== undefined && from !== 'main') {
-    throw new InputError(`Could not find ${part}/${from} in the role`, place);
+    throw new PlaybookError(`Could not find ${part}/${from} in the role`, place);
   }
   return found;
 }

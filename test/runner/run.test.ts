@@ -49,12 +49,19 @@ describe('bad input is refused with its cause and place', () => {
       4,
       /block as a handler/,
     ],
+    ['end_role in a handler', '- {hosts: localhost, handlers: [meta: end_role]}\n', 4, /'end_role' from a handler/],
     ['an unknown loop', '- debug:\n  with_itmes: [1]\n', 2, /itmes[\s\S]*main\.yml:2:/],
   ])('%s', async (_name, playbook, exitCode, message) => {
     const done = await run({ 'main.yml': playbook });
     expect(done.all).toMatch(message);
     expect(done.all).not.toMatch(/^\s+at /m);
     expect(done.exitCode).toBe(exitCode);
+  });
+
+  test("an entry point outside its role's folder of tasks", async () => {
+    const files = { 'roles/r/tasks/main.yml': '[]', 'roles/r/other.yml': '[]' };
+    const { all, exitCode } = await run({ ...files, 'main.yml': '- include_role: {name: r, tasks_from: ../other}' });
+    expect([exitCode, all]).toEqual([4, expect.stringContaining('not inside the expected role path')]);
   });
 
   test('an unsupported flag', async () => {

@@ -28,6 +28,8 @@
     - {debug: {msg: "{{ item | basename }}"}, with_first_found: [{files: "{{ names }}"}]}
     - {set_stats: {data: {n: 1}, aggregate: perhaps}, register: r}
     - debug: var=r.ansible_stats.aggregate
+    - {lab.tools.mirror: {tilt: 3}, module_defaults: {lab.tools.glass: {side: right}}, register: r}
+    - debug: var=r.seen
     - {name: a host to skip on, debug: , loop: "{{ unset }}", when: unset is defined, delegate_to: localhost}
     - {uri: {url: "file:///dev/null", password: hush-hush, creates: /}, loop: [1], register: r}
     - debug: msg="{{ r.results[0].invocation.module_args.url_password }}"

@@ -1,0 +1,1 @@
+plugin_routing: {modules: {glass: {redirect: lab.tools.mirror}}}

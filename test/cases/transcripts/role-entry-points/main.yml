@@ -1,0 +1,6 @@
+- hosts: localhost
+  gather_facts: false
+  tasks:
+    - {name: a folder that the role lacks is passed over, include_role: {name: plain, vars_from: any, handlers_from: any}}
+    - block: [{name: a file that it lacks ends the run, include_role: {name: plain, tasks_from: absent}}]
+      rescue: [{debug: {msg: rescued}}]
