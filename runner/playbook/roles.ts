@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { readBoolean } from '../../modules/values/boolean.ts';
 import { InputError } from '../../modules/values/errors.ts';
 import type { Place } from '../../modules/values/place.ts';
@@ -101,10 +101,10 @@ export async function loadRole(request: RoleRequest, outer: Scope, context: Load
 function roleFiles(rolePath: string, part: Part, from: string | undefined, place: Place | undefined): string[] {
   const folder = join(rolePath, part);
   if (!isFolder(folder)) return [];
-  if (from !== undefined && relative(folder, join(folder, from)).startsWith('..')) {
+  const name = relative(folder, resolve(folder, from ?? 'main'));
+  if (name.startsWith('..')) {
     throw new PlaybookError(`${part}_from '${from}' is not inside the expected role path, ${folder}`, place);
   }
-  const name = from ?? 'main';
   const extensions = from === undefined ? YAML_EXTENSIONS : ['', ...YAML_EXTENSIONS];
   const found =
     part === 'vars' || part === 'defaults'

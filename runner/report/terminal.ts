@@ -110,7 +110,7 @@ export class TerminalReport {
       screen.print(`${status}: ${host}${item && ` => ${item}`}${details()}`, COUNT_COLOURS[status]);
     } else if (status === 'skipped') {
       screen.print(`skipping: ${host}${item && ` => ${item} `}${details()}`, 'cyan');
-    } else if (!event.looped) {
+    } else if (!event.looped || status === 'unreachable') {
       const text = problem && describe('ERROR', problem);
       if (text && text !== this.lastProblem) screen.print(text, 'red');
       this.lastProblem = text ?? '';

@@ -89,6 +89,11 @@ describe('a host that is not local', () => {
     expect([exitCode, all]).toEqual([4, expect.stringContaining('unreachable=1')]);
   });
 
+  test('is called unreachable once more after the items of a loop', async () => {
+    const { stdout } = await run(play('{ping: , when: 1 == 1, loop: [1]}'), '-i', 'far.example,');
+    expect(stdout).toMatch(/^failed: .*\(item=1\).*\nfatal: \[far\.example\]: UNREACHABLE!/m);
+  });
+
   test('may delegate to localhost', async () => {
     expect((await run(play('{ping: , delegate_to: localhost}'), '-i', 'far.example,')).all).toContain(
       'ok: [far.example -> localhost]',
