@@ -2,6 +2,7 @@ import { TextCache } from '../cache.ts';
 import { scanWarily, Unfinished } from './patience.ts';
 import { parseReplacement } from './replacement.ts';
 import { quickLength } from './risk.ts';
+import { lastCapture } from './rounds.ts';
 import { type Found, type Scan, scan } from './scan.ts';
 import { RegexError, tooHard } from './scanner.ts';
 import { type Translation, translate } from './translate.ts';
@@ -131,7 +132,7 @@ export class Pattern {
 
   private build(source: string, flag: string): RegExp {
     try {
-      return new RegExp(source, this.translation.flags + flag);
+      return new RegExp(source, this.translation.flags + (this.translation.repeats.size > 0 ? 'd' : '') + flag);
     } catch (error) {
       throw tooHard(error);
     }
@@ -161,15 +162,21 @@ export class Match {
 
   group(key: number | string = 0): string | null {
     const number = this.numberOf(key);
-    return number === 0 ? this.text : (this.found.groups?.[`g${number}`] ?? null);
+    if (number === 0) return this.text;
+    if (!this.translation.repeats.has(number)) return this.found.groups?.[`g${number}`] ?? null;
+    const span = this.span(number);
+    return span ? this.input.slice(...span) : null;
   }
 
   /** Where a group starts and ends, or nothing if it took no part. Finding out means matching again. */
   span(key: number | string): [start: number, end: number] | undefined {
     const number = this.numberOf(key);
     if (number === 0) return [this.start, this.end];
-    const expression = new RegExp(this.expression.source, `${this.translation.flags}dy`);
-    return this.pattern.scan({ expression, text: this.input, from: this.start, limit: 1 })[0]?.spans?.[`g${number}`];
+    const { flags, repeats } = this.translation;
+    const matchAt = (source: string, from: number): Found | undefined =>
+      this.pattern.scan({ expression: new RegExp(source, `${flags}dy`), text: this.input, from, limit: 1 })[0];
+    const spans = this.found.spans ?? matchAt(this.expression.source, this.start)?.spans;
+    return lastCapture(`g${number}`, repeats.get(number) ?? [], spans, this.input, matchAt);
   }
 
   groups(): (string | null)[] {

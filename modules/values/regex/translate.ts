@@ -1,5 +1,6 @@
 import { MAX_NESTING } from '../value.ts';
 import { type CharacterRules, namedSet, readClass, readEscape, single } from './characters.ts';
+import { matchesNothing, type Repeat } from './rounds.ts';
 import { Scanner } from './scanner.ts';
 import { tookNoPart, witness } from './witness.ts';
 
@@ -9,6 +10,8 @@ export interface Translation {
   readonly flags: string;
   readonly groupCount: number;
   readonly groupNames: ReadonlyMap<string, number>;
+  /** By group, the repeats around it. */
+  readonly repeats: ReadonlyMap<number, readonly Repeat[]>;
   /** Whether a longer match can hide behind an empty one, as in `|a` or `a*?`. */
   readonly prefersShort: boolean;
 }
@@ -28,6 +31,7 @@ class Translator {
   private readonly scanner: Scanner;
   private readonly groupNames = new Map<string, number>();
   private readonly openGroups = new Set<number>();
+  private readonly repeats = new Map<number, Repeat[]>();
   private groupCount = 0;
   private atomicCount = 0;
   private depth = 0;
@@ -53,8 +57,8 @@ class Translator {
     this.engineIgnoresCase = flags.includes('i') && !flags.includes('a') && !/\(\?\w*-\w*i/.test(scanner.text);
     const source = this.alternatives(flags).join('|');
     if (!scanner.done) scanner.fail('unbalanced parenthesis');
-    const { groupCount, groupNames, prefersShort } = this;
-    return { source, flags: this.engineIgnoresCase ? 'iu' : 'u', groupCount, groupNames, prefersShort };
+    const { groupCount, groupNames, repeats, prefersShort } = this;
+    return { source, flags: this.engineIgnoresCase ? 'iu' : 'u', groupCount, groupNames, repeats, prefersShort };
   }
 
   private alternatives(flags: string): string[] {
@@ -88,7 +92,13 @@ class Translator {
     if (!quantifier) return atom;
     const manner = scanner.take(/[?+]/y)?.[0];
     this.prefersShort ||= manner === '?';
-    const repeated = repeat(atom, quantifier, manner === '?');
+    // A reference ties a round to the others, so it cannot be matched again by itself.
+    const hasRounds = number <= this.groupCount && quantifier !== '?' && !atom.includes('\\k<');
+    const mayEndEmpty = hasRounds && manner !== '?' && /[*+]|,\}/.test(quantifier) && matchesNothing(atom);
+    for (let group = number; hasRounds && group <= this.groupCount; group++)
+      this.repeats.set(group, [{ id: start, atom, mayEndEmpty }, ...(this.repeats.get(group) ?? [])]);
+    const rounds = repeat(hasRounds ? `(?<one${start}>${atom})` : atom, quantifier, manner === '?');
+    const repeated = hasRounds ? `(?<all${start}>${rounds})` : rounds;
     const source = manner === '+' ? this.atomic(repeated) : repeated;
     const end = scanner.position;
     if (this.quantifier()) scanner.fail('multiple repeat', end);
