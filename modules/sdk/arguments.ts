@@ -59,11 +59,13 @@ export function argumentNames(schema: ArgumentSchema): ReadonlyMap<string, strin
   return indexOf(schema).names;
 }
 
-/** In Ansible's own modules, a null is empty text where a text is required or has a default. */
+/** In a module that Ansible has, a null is empty text where a text is required. In a builtin it also hides a default. */
 function isEmptyText(schema: Partial<ModuleSchema>, name: string): boolean {
   const { type, default: fallback, enum: choices } = schema.properties?.[name] ?? {};
-  if (type !== 'string' || choices || !schema['x-collections']?.includes('ansible.builtin')) return false;
-  return fallback !== undefined || (schema.required ?? []).includes(name);
+  const collections = schema['x-collections'];
+  // An empty namespace would stand for the default one.
+  if (type !== 'string' || choices || !collections || name === 'namespace') return false;
+  return fallback === undefined ? (schema.required ?? []).includes(name) : collections.includes('ansible.builtin');
 }
 
 function coerceValue(schema: ArgumentSchema, raw: Value, context: ArgumentContext, path: string): unknown {

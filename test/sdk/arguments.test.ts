@@ -140,3 +140,21 @@ test("in Ansible's own modules, a null is empty text where a text is required or
   const module = defineModule({ schema: builtin, validate: () => true }, (args) => ({ args }));
   expect((await callModule(module, { path: null, data: null, line: null })).args).toEqual({ path: '', data: '' });
 });
+
+test("in a collection's module, a null is empty text only where a text other than the namespace is required", async () => {
+  const text = { type: 'string' };
+  const properties = { kind: text, namespace: text, api_version: { ...text, default: 'v1' } };
+  const schema = {
+    title: 'own',
+    type: 'object',
+    'x-collections': ['kubernetes.core'],
+    properties,
+    required: ['kind', 'namespace'],
+  };
+  const module = defineModule({ schema, validate: () => true }, (args) => ({ args }));
+  const { args } = await callModule(module, { kind: null, namespace: 'shop', api_version: null });
+  expect(args).toEqual({ kind: '', namespace: 'shop', api_version: 'v1' });
+  expect((await callModule(module, { kind: 'Pod', namespace: null })).msg).toBe(
+    'missing required arguments: namespace',
+  );
+});
