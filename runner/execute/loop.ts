@@ -142,7 +142,7 @@ async function runItems(
     const ran = await runItem(assignment, variables.with(seen), pending, true);
     const result = new Map([...ran.result, ...loopVars]);
     if (register) pending.set(register, result);
-    const outcome = Object.assign(ran, { result, loopVars, label: item });
+    const outcome = Object.assign(ran, { result, loopVars, label: item, marked: seen === loopVars ? undefined : seen });
     if (control.has('label')) Object.assign(outcome, await labelled(keywordOf(control, 'label'), outcome));
     outcomes.push(outcome);
     superseded.shrink();

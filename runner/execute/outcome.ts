@@ -20,6 +20,8 @@ export interface TaskOutcome {
   readonly delegate?: string | undefined;
   /** The `_ansible_*` keys of the result, which only the runner reads. */
   readonly hints?: Dict | undefined;
+  /** The loop's variables, if the item is or holds a `!vault` value. */
+  readonly marked?: Dict | undefined;
   readonly showDiff?: boolean | undefined;
   readonly problem?: Problem | undefined;
   /** For an item: `item` and the other variables of its loop, and its label. */

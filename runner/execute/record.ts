@@ -10,6 +10,7 @@ import { rememberFailure } from './failed-task.ts';
 import { notify } from './handlers.ts';
 import { renderBoolean, renderNames } from './keywords.ts';
 import { eventFor, isSet, statusOf, type TaskOutcome } from './outcome.ts';
+import { registered } from './registered.ts';
 
 /** `other` is a skip, or trouble that is ignored. */
 export type Verdict = 'passed' | 'failed' | 'unreachable' | 'other';
@@ -37,7 +38,7 @@ export async function record(
     for (const owner of owners) batch.run.states.saveFacts(owner);
   }
   const register = task.source.get('register');
-  if (register) assign(register, result);
+  if (register) assign(register, registered(outcome));
   if (status !== 'skipped' && status !== 'unreachable') batch.of(host).ran(task);
 
   const isTrouble = status === 'failed' || status === 'unreachable';

@@ -36,14 +36,14 @@ export const GLOBALS: ReadonlyMap<string, Global> = new Map<string, Global>([
       true,
     ),
   ],
-  ['cycler', callable(cycler)],
+  ['cycler', callable(cycler, false, true)],
   ['joiner', callable(joiner)],
-  ['lipsum', callable(refuseLipsum)],
+  ['lipsum', callable(async (args, named) => (await import('./lipsum.ts')).lipsum(args, named))],
   ['now', callable(now)],
   ['undef', callable(undef)],
-  ['lookup', callable((args, named, context) => callLookup(args, named, context, false), true)],
-  ['query', callable((args, named, context) => callLookup(args, named, context, true), true)],
-  ['q', callable((args, named, context) => callLookup(args, named, context, true), true)],
+  ['lookup', callable((args, named, context) => callLookup(args, named, context, false), true, true)],
+  ['query', callable((args, named, context) => callLookup(args, named, context, true), true, true)],
+  ['q', callable((args, named, context) => callLookup(args, named, context, true), true, true)],
 ]);
 
 class AllVariables extends DeferredDict {
@@ -122,8 +122,4 @@ function now(args: Value[], named: Named, { surroundings }: PluginContext): Valu
 function undef(args: Value[], named: Named): Value {
   const { hint } = bind({ hint: null }, args, named);
   return new Undefined(isTruthy(hint) ? str(hint) : 'Mandatory variable: it is undef(), and nothing has overridden it');
-}
-
-function refuseLipsum(): never {
-  throw new InputError('playshift does not support lipsum()');
 }

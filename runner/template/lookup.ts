@@ -4,7 +4,7 @@ import { isTruthy, type Value } from '../../modules/values/value.ts';
 import { carryingMarks } from './evaluate/carry.ts';
 import { withForced } from './evaluate/forced.ts';
 import { blame, requirePlugin } from './evaluate/invoke.ts';
-import { after, attempt, type Pending } from './evaluate/pending.ts';
+import { after, attempt, mapEach, type Pending } from './evaluate/pending.ts';
 import { isContainer } from './evaluate/settled.ts';
 import { bare } from './marked-text.ts';
 import { iterate } from './operators/sequence.ts';
@@ -18,11 +18,11 @@ export function callLookup(
   context: PluginContext,
   wantsList: boolean,
 ): Pending<Value> {
-  const name = defined(first);
+  const name = defined(bare(first));
   if (typeof name !== 'string') throw new InputError(`a lookup's name must be text, not ${repr(name)}`);
   const named = new Map(given);
   const asList = wantsList || isTruthy(named.get('wantlist') ?? false);
-  const errors = defined(named.get('errors') ?? 'strict');
+  const errors = defined(bare(named.get('errors') ?? 'strict'));
   named.delete('wantlist');
   named.delete('errors');
   const recover = (error: unknown): Value => {
@@ -48,6 +48,11 @@ export function runLookup(name: string, terms: Value[], named: Named, context: P
         (error) => blame('lookup', name, error, context),
       );
     if (!lookup.takesUndefined) [...terms, ...named.values()].forEach(context.older ? defined : checkDefined);
+    if (lookup.keepsMarks)
+      return after(
+        mapEach(terms, (term) => context.values.forceHeld(term, true)),
+        (held) => run(held, named),
+      );
     if (!lookup.rearranges) return withForced(terms, named, context.values, run, true);
     const items = after(context.values.force(terms, true), (plain) =>
       withForced(

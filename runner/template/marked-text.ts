@@ -1,5 +1,6 @@
-import { isDict, Range, Tuple, tuple, type Value } from '../../modules/values/value.ts';
+import { type Dict, isDict, Range, Tuple, tuple, type Value } from '../../modules/values/value.ts';
 import { Deferred } from './authored.ts';
+import { Link } from './link.ts';
 
 /**
  * Text that keeps a mark while it is only passed on. A string takes none, so this stands for it in variables, lists
@@ -31,11 +32,24 @@ export class SafeText extends MarkedText {
 }
 
 /** For each list or dict that `plainCopy` has made, the one with the marks. A template reads that in its place. */
-export const originals = new WeakMap<object, Value>();
+export const originals = new Link();
+
+/** The settled lists and dicts that hold a `!vault` value, each with its plain copy once that has been made. */
+export const plainCopies = new Link();
 
 /** A rendered value with strings for its marked texts, at every depth. */
 export function unmarked(value: Value): Value {
-  return value instanceof MarkedText ? value.resolve() : plainCopy(value, unmarked);
+  if (typeof value !== 'object' || value === null) return value;
+  if (value instanceof MarkedText) return value.resolve();
+  const known = plainCopies.get(value);
+  const plain = known ?? plainCopy(value, unmarked);
+  if (known === null) plainCopies.set(value, plain);
+  return plain;
+}
+
+/** As `unmarked`, but nothing leads back to the marks. */
+export function withoutMarks(value: Value): Value {
+  return withMembers(bare(value), withoutMarks);
 }
 
 /** As `withMembers`, and a template reads the original in place of the copy. */
@@ -55,12 +69,6 @@ export function hasMarks(value: Value): boolean {
   return marked(value) !== value;
 }
 
-/** A value from `unmarked`, which no template will read with its marks. */
-export function forgetMarks(value: Value): Value {
-  if (typeof value === 'object' && value && originals.delete(value)) withMembers(value, forgetMarks);
-  return value;
-}
-
 /** A marked text as a string. Anything else stays as it is. */
 export function bare(value: Value): Value {
   return value instanceof MarkedText ? value.resolve() : value;
@@ -68,12 +76,16 @@ export function bare(value: Value): Value {
 
 /** A list or dict with its members converted. It is copied only if one of them changes. */
 export function withMembers(value: Value, convert: (member: Value, key: Value) => Value): Value {
-  if (value instanceof Range || !(isDict(value) || Array.isArray(value))) return value;
-  let changed: Map<Value, Value> | undefined;
-  for (const [key, member] of value.entries()) {
-    const converted = convert(member, key);
-    if (converted !== member) changed = (changed ?? new Map<Value, Value>(value.entries())).set(key, converted);
+  if (Array.isArray(value) && !(value instanceof Range)) {
+    const members = Array.from(value, convert);
+    if (members.every((member, index) => member === value[index])) return value;
+    return value instanceof Tuple ? tuple(members) : members;
   }
-  if (!changed || isDict(value)) return changed ?? value;
-  return value instanceof Tuple ? tuple(changed.values()) : [...changed.values()];
+  if (!isDict(value)) return value;
+  let changed: Dict | undefined;
+  for (const [key, member] of value) {
+    const converted = convert(member, key);
+    if (converted !== member) changed = (changed ?? new Map(value)).set(key, converted);
+  }
+  return changed ?? value;
 }

@@ -79,6 +79,8 @@ export interface Filter<Result = Value> {
   lazy?: boolean;
   /** As `lazy`, and its input and arguments may be `MarkedText`. */
   keepsMarks?: boolean;
+  /** Where it has nothing to change it gives its very input, so a `!vault` value stays one. */
+  passesInput?: boolean;
 }
 
 export type Test = Filter<boolean>;
@@ -89,6 +91,8 @@ export interface Lookup {
   takesUndefined?: boolean;
   /** It only rearranges its terms, so a `!vault` value among them stays one. */
   rearranges?: boolean;
+  /** Its terms and options may be `MarkedText`, or hold such. */
+  keepsMarks?: boolean;
 }
 
 export interface ForeignPlugins {

@@ -58,8 +58,7 @@ export class Templar {
       const rendered = await (value instanceof TemplateText
         ? this.finish(value.text, 'string', value.place, evaluation)
         : evaluation.values.finalize(value));
-      const held = evaluation.values.held(rendered);
-      if (held instanceof VaultText) this.vaults = (this.vaults ?? new Map()).set(value, held);
+      this.noteVault(value, evaluation.values.held(rendered));
       const kept = withoutOmitted(rendered, this.surroundings);
       return kept === OMIT ? undefined : kept;
     } catch (error) {
@@ -67,14 +66,17 @@ export class Templar {
     }
   }
 
-  /** The `!vault` value that `render` opened for this value, if its text is all that it gave. */
+  /** The `!vault` value that `render` or `evaluate` opened for this value, if its text is all that it gave. */
   vaultBehind(written: Value): VaultText | undefined {
     return this.vaults?.get(written);
   }
 
   /** The value of a bare expression, as `debug: var=` takes it. */
   async evaluate(expression: string, place?: Place): Promise<Value> {
-    return this.finish(expression, 'expression', place);
+    const evaluation = new Evaluation(this);
+    const value = await this.finish(expression, 'expression', place, evaluation);
+    this.noteVault(expression, evaluation.values.held(value));
+    return value;
   }
 
   /** One entry of `when`, `until`, `that` and their like, unrendered. */
@@ -122,6 +124,10 @@ export class Templar {
   /** A template file's value, as the template lookup gives it: a lone `{{ }}` keeps its type. */
   async evaluateFile(path: string, options: FileOptions = {}): Promise<Value> {
     return finalized(...this.openFile(path, options));
+  }
+
+  private noteVault(written: Value, held: Pending<Value>): void {
+    if (held instanceof VaultText) this.vaults = (this.vaults ?? new Map()).set(written, held);
   }
 
   private openFile(path: string, options: FileOptions): [Evaluation, Loaded] {

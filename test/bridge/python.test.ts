@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
+import { encryptVault } from '../../runner/vault/cipher.ts';
 import { programPath, requirePrograms, runIn } from '../support/ansible.ts';
 import { playshift, scratch } from '../support/playshift.ts';
 import { play, project, run } from './support.ts';
@@ -146,8 +147,9 @@ test('async, no_log, vaults, nested plugins and our own modules work from Python
     'action_plugins/peek.py': action([
       'return {"file": self._loader.load_from_file("secret.yml"), "own": task_vars["hostvars"]["localhost"]["nested"]}',
     ]),
-    'host_vars/localhost.yml': 'nested: "{{ 7 | same }}"\n',
+    'host_vars/localhost.yml': `nested: "{{ 7 | same }}"\nsealed: !vault ${JSON.stringify(encryptVault(Buffer.from('hush'), 'open sesame'))}\n`,
     'site.yml': play(
+      `assert: {that: ["(sealed | same) is vault_encrypted", "[sealed, 'hush'] | same | select('vault_encrypted') | length == 1"]}`,
       '{price: {net: 0}, async: 100, poll: 0, register: job}',
       '{async_status: {jid: "{{ job.ansible_job_id }}"}, register: ended, until: ended.finished, retries: 100, delay: 1}',
       '{price: {net: 1, token: hunter2}, no_log: true}',

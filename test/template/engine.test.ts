@@ -30,7 +30,7 @@ describe('errors', () => {
     ['{{ 1 | length }}', "The filter plugin 'length' failed: object of type 'int' has no len()"],
     ["{{ 'a'.split(sepp=1) }}", "str.split(): got an unexpected keyword argument 'sepp'. Did you mean 'sep'?"],
     ['{% if 1 %}', "Jinja was looking for the following tags: 'elif' or 'else' or 'endif'"],
-    ['{{ lipsum() }}', 'does not support lipsum'],
+    ['{{ lipsum(max=3) }}', 'needs a max that is greater than its min'],
   ])('%s says why', async ([text, message]) => {
     expect(await failure(render(text))).toContain(message);
   });

@@ -113,6 +113,13 @@ test("the config lookup leaves to Ansible's what playshift's settings cannot ans
   expect(await ask("'DEFAULT_FORKS', show_origin=true")).toEqual(['ansible.builtin.config', 'DEFAULT_FORKS']);
 });
 
+test("url leaves use_gssapi to Ansible's lookup", async () => {
+  const foreignPlugins = { mayReplace: () => false, lookup: async (name) => (terms) => [name, ...terms] };
+  const call = "q('url', 'http://127.0.0.1/', use_gssapi=true)";
+  expect(await evaluate(call, { foreignPlugins })).toEqual(['ansible.builtin.url', 'http://127.0.0.1/']);
+  await expect(evaluate(call, {})).rejects.toThrow('use_gssapi needs Ansible');
+});
+
 test.for([
   ['2.20', []],
   ['2.18', [expect.stringContaining('careful')]],

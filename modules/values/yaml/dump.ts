@@ -2,7 +2,7 @@ import { Bytes } from '../bytes.ts';
 import { CalendarDate, DateTime } from '../datetime.ts';
 import { compareText, numericValue } from '../equality.ts';
 import { floatText } from '../text.ts';
-import { type Dict, Float, isDict, PythonObject, type Value } from '../value.ts';
+import { type Dict, Float, isDict, PythonObject, typeName, type Value } from '../value.ts';
 import { Page } from './page.ts';
 import { chooseStyle, keepsBreaks, LINE_BREAK, type ScalarStyle, writeScalar } from './quoting.ts';
 import { readsAsText } from './scalars.ts';
@@ -21,6 +21,8 @@ export interface YamlStyle {
   readonly allowUnicode?: boolean | undefined;
   readonly explicitStart?: boolean | undefined;
   readonly explicitEnd?: boolean | undefined;
+  /** Every node with its tag, in brackets or double quotes, on a line of its own. */
+  readonly canonical?: boolean | undefined;
   /** One of `'`, `"`, `|` and `>`, for every scalar. */
   readonly defaultStyle?: string | null | undefined;
 }
@@ -37,6 +39,8 @@ export class TaggedBlock extends PythonObject {
   constructor(
     readonly tag: string,
     private readonly text: string,
+    /** What it is sorted by as a key. */
+    readonly order?: Value,
   ) {
     super();
   }
@@ -77,7 +81,8 @@ class Emitter {
   }
 
   document(value: Value): string {
-    if (this.style.explicitStart) this.page.token('---');
+    if (this.style.explicitStart || this.style.canonical) this.page.token('---');
+    if (this.style.canonical) this.page.indent(0);
     this.node(value, {});
     this.page.indent(0);
     return this.page.text + (this.style.explicitEnd || this.openEnded ? '...\n' : '');
@@ -85,8 +90,9 @@ class Emitter {
 
   private node(given: Value, parent: Parent): void {
     const value = representable(given);
+    if (this.style.canonical) this.page.token(tagOf(value));
     if (!isDict(value) && !Array.isArray(value)) this.scalar(value, parent);
-    else if (parent.inFlow || this.wantsFlow(value)) this.flow(value, parent);
+    else if (parent.inFlow || this.style.canonical || this.wantsFlow(value)) this.flow(value, parent);
     else if (isDict(value)) this.blockMapping(value, parent);
     else this.blockSequence(value, parent);
   }
@@ -102,27 +108,29 @@ class Emitter {
     const isText = typeof value === 'string';
     const setting = { inFlow, inKey, margin: margin + this.page.step, allowUnicode: this.style.allowUnicode ?? true };
     const tag = value instanceof TaggedBlock ? value.tag : undefined;
-    const style = chooseStyle(text, tag ? '|' : this.scalarStyle || (isText && !readsAsText(text) ? "'" : ''), setting);
-    if (style && !isText) this.page.token(tag ?? '!');
+    const wish = tag ? '|' : this.scalarStyle || (isText && !readsAsText(text) ? "'" : '');
+    const style = this.style.canonical ? '"' : chooseStyle(text, wish, setting);
+    if (style && !isText && !this.style.canonical) this.page.token(tag ?? '!');
     writeScalar(this.page, text, style, setting);
     if (style === '|' || style === '>') this.openEnded = keepsBreaks(text);
   }
 
   private flow(collection: Dict | Value[], parent: Parent): void {
     const { page } = this;
+    const { canonical } = this.style;
     const inner = { margin: (parent.margin ?? 0) + page.step, inFlow: true };
     const separate = (index: number): void => {
       if (index > 0) page.write(',');
-      if (page.full) page.indent(inner.margin);
+      if (page.full || canonical) page.indent(inner.margin);
     };
     page.open(isDict(collection) ? '{' : '[');
     if (isDict(collection)) {
       this.entries(collection).forEach(([key, item], index) => {
         separate(index);
-        const inKey = fitsInline(key);
+        const inKey = !canonical && fitsInline(key);
         if (!inKey) page.token('?');
         this.node(key, { ...inner, inKey });
-        if (!inKey && page.full) page.indent(inner.margin);
+        if (!inKey && (page.full || canonical)) page.indent(inner.margin);
         if (inKey) page.write(':');
         else page.token(':');
         this.node(item, inner);
@@ -132,6 +140,10 @@ class Emitter {
         separate(index);
         this.node(item, inner);
       });
+    }
+    if (canonical && [...collection].length > 0) {
+      page.write(',');
+      page.indent(parent.margin ?? 0);
     }
     page.write(isDict(collection) ? '}' : ']');
   }
@@ -185,6 +197,13 @@ function representable(value: Value): Value {
   return value instanceof PythonObject && !isKnown ? value.serialize() : value;
 }
 
+function tagOf(value: Value): string {
+  if (value instanceof TaggedBlock) return value.tag;
+  if (value instanceof CalendarDate || value instanceof DateTime) return '!!timestamp';
+  const name = Array.isArray(value) ? 'seq' : isDict(value) ? 'map' : value === null ? 'null' : typeName(value);
+  return `!!${name}`;
+}
+
 function isScalar(given: Value): boolean {
   const value = representable(given);
   return !isDict(value) && !Array.isArray(value) && !(value instanceof TaggedBlock);
@@ -196,7 +215,12 @@ function fitsInline(key: Value): boolean {
   return !LINE_BREAK.test(text) && Buffer.byteLength(text) <= MAX_INLINE_KEY_BYTES;
 }
 
-function compareKeys(left: Value, right: Value): number | undefined {
+function orderOf(key: Value): Value {
+  return key instanceof TaggedBlock ? (key.order ?? key) : key;
+}
+
+function compareKeys(first: Value, second: Value): number | undefined {
+  const [left, right] = [orderOf(first), orderOf(second)];
   if (typeof left === 'string' && typeof right === 'string') return compareText(left, right);
   if (left instanceof PythonObject && right instanceof PythonObject && left.typeName === right.typeName) {
     return compareText(String(left), String(right));

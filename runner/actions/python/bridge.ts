@@ -32,7 +32,7 @@ export class Bridge {
     const traits = await this.describe('filter', name);
     const filter: Filter = (input, args, named, context) =>
       this.apply('filter', name, [input, ...args], named, context);
-    return traits && Object.assign(filter, traits, { lazy: true });
+    return traits && Object.assign(filter, traits, { lazy: true, keepsMarks: true });
   }
 
   async test(name: string): Promise<Test | undefined> {
@@ -49,7 +49,7 @@ export class Bridge {
       if (Array.isArray(items)) return items;
       throw new InputError(`it returned ${typeName(items)} instead of a list`);
     };
-    return traits && Object.assign(lookup, traits);
+    return traits && Object.assign(lookup, traits, { keepsMarks: true });
   }
 
   /** Has a worker load what a module's task will need. Whatever goes wrong is left for that task to report. */

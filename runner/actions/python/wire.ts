@@ -15,8 +15,10 @@ import {
 import { Deferred, DeferredDict, TemplateText } from '../../template/authored.ts';
 import type { LazyValues } from '../../template/evaluate/lazy.ts';
 import { isContainer } from '../../template/evaluate/settled.ts';
+import { MarkedText } from '../../template/marked-text.ts';
 import type { Trust } from '../../template/trust.ts';
 import { Undefined, UndefinedError } from '../../template/undefined.ts';
+import { VaultText } from '../../template/vault-text.ts';
 import { heldName, numberOf } from './held.ts';
 
 /** A value as JSON. What JSON has no exact form for is a list that starts with a tag. values.py is the other side. */
@@ -26,7 +28,8 @@ export type Wire = null | boolean | number | string | Wire[];
 export type Reader = (value: Value) => Value | Promise<Value>;
 
 /** Leaves templates for Ansible to render, as it does with a plugin's `variables`. */
-export const unrendered: Reader = (value) => (value instanceof Deferred ? value.resolve() : value);
+export const unrendered: Reader = (value) =>
+  value instanceof Deferred && !(value instanceof VaultText) ? value.resolve() : value;
 
 /** Converts the values of one call. Those that stay here, such as `hostvars`, cross as numbers. */
 export class Codec {
@@ -44,6 +47,8 @@ export class Codec {
     let value: Value;
     try {
       value = await read(given);
+      if (value instanceof MarkedText)
+        return value instanceof VaultText ? ['vault', value.resolve(), value.sealed] : value.resolve();
     } catch (error) {
       return unusable(error);
     }
@@ -61,7 +66,7 @@ export class Codec {
     const name = heldName(value, values);
     // Two arguments must not become one object.
     if (!name || this.held.some((other) => other.name === name))
-      return this.encode(value, (member) => values.resolve(member));
+      return this.encode(value, (member) => values.hold(member));
     return ['held', name, numberOf(values), this.held.push({ name, value, values }) - 1];
   }
 
@@ -73,7 +78,7 @@ export class Codec {
     const keptBefore = this.kept.length;
     let mayChange = false;
     const wire = await this.encode(value, async (member) => {
-      const resolved = await values.resolve(member);
+      const resolved = await values.hold(member);
       mayChange ||= isContainer(resolved) && values.owned?.has(resolved) === true;
       return resolved;
     });
@@ -112,6 +117,7 @@ export function unusable(error: unknown): Wire {
 const DECODERS: Readonly<Record<string, (parts: Value[]) => Value>> = {
   list: (parts) => parts,
   tuple,
+  vault: ([text, sealed]) => new VaultText(String(sealed), () => String(text)),
   dict: (parts) => {
     const dict: Dict = new Map();
     for (let index = 0; index < parts.length; index += 2) dict.set(parts[index] ?? null, parts[index + 1] ?? null);

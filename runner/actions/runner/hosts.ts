@@ -11,7 +11,7 @@ const NAME_KEYS = ['name', 'hostname', 'host'];
 const GROUP_KEYS = ['groups', 'groupname', 'group'];
 
 /** Every argument besides the name and the groups is a variable of the new host. */
-export const addHost: Action = (args, { changeInventory }) => {
+export const addHost: Action = (args, { changeInventory, templar, task }) => {
   const first = (keys: readonly string[]): Value => keys.map((key) => args.get(key)).find(Boolean) ?? '';
   const [, name = '', port] = /^(.*?)(?:(?<!:.*):(\d+))?$/s.exec(str(first(NAME_KEYS))) ?? [];
   if (name === '') throw new InputError('add_host needs the name of a host');
@@ -19,7 +19,10 @@ export const addHost: Action = (args, { changeInventory }) => {
   const groups = (Array.isArray(given) ? given.map(str) : str(given).split(',')).flatMap((group) => group.trim() || []);
   const vars: Dict = new Map([...args].filter(([key]) => ![...NAME_KEYS, ...GROUP_KEYS].includes(str(key))));
   if (port) vars.set('ansible_ssh_port', Number(port));
-  const changed = changeInventory((inventory) => enrol(inventory, name, groups, vars));
+  const held: Dict = new Map(
+    [...vars].map(([key, value]) => [key, templar.vaultBehind(task.args.get(key) ?? null) ?? value]),
+  );
+  const changed = changeInventory((inventory) => enrol(inventory, name, groups, held));
   return dictOf({ changed, add_host: dictOf({ host_name: name, groups, host_vars: vars }) });
 };
 

@@ -1,11 +1,12 @@
 import { spec as assertSpec } from '#generated/specs/assert.js';
 import { spec as debugSpec } from '#generated/specs/debug.js';
 import { spec as failSpec } from '#generated/specs/fail.js';
-import { isDict, type Value } from '../../../modules/values/value.ts';
+import { dictOf, isDict, type Value } from '../../../modules/values/value.ts';
 import { placeOfValue } from '../../../modules/values/yaml/places.ts';
 import { asList } from '../../playbook/keywords.ts';
 import { TemplateText } from '../../template/authored.ts';
 import { checkTrusted } from '../../template/condition.ts';
+import { marked } from '../../template/marked-text.ts';
 import type { Templar } from '../../template/templar.ts';
 import { UndefinedError } from '../../template/undefined.ts';
 import type { Action, ActionContext } from '../action.ts';
@@ -16,9 +17,12 @@ export const debug: Action = (raw, context) =>
     if (args.verbosity > context.verbosity) return { skipped_reason: 'Verbosity threshold not met.', skipped: true };
     // A null argument counts as absent, but `msg: null` is something to show.
     const msg = raw.has('msg') ? (args.msg ?? null) : 'Hello world!';
+    const [key, shown] = args.var === undefined ? ['msg', msg] : [args.var, await show(args.var, context)];
+    const held = context.templar.vaultBehind(args.var ?? context.task.args.get('msg') ?? null) ?? marked(shown);
     return {
-      ...(args.var === undefined ? { msg } : { [args.var]: await show(args.var, context) }),
+      [key]: shown,
       _ansible_verbose_always: true,
+      _ansible_marked: held === shown ? undefined : dictOf({ [key]: held }),
     };
   })(raw, context);
 

@@ -3,6 +3,7 @@ import { str } from '../../../modules/values/text.ts';
 import { isDict, type Value } from '../../../modules/values/value.ts';
 import { escaped } from '../filters/jinja/markup.ts';
 import { MarkedText, SafeText } from '../marked-text.ts';
+import { keepSafe, safePercent } from '../methods/safe.ts';
 import { add, divide, floorDivide, modulo, multiply, power, subtract } from '../operators/arithmetic.ts';
 import { compare } from '../operators/compare.ts';
 import { contains } from '../operators/sequence.ts';
@@ -15,6 +16,8 @@ import { noteJoined } from './settled.ts';
 /** An operator on resolved values, which renders as much of their members as it needs. */
 export type Binary<Result = Value> = (left: Value, right: Value, values: LazyValues) => Pending<Result>;
 
+const remainder = forced(modulo);
+
 export const ARITHMETIC: Readonly<Record<ArithmeticOperator, Binary>> = {
   '+'(left, right, values) {
     if ((left instanceof SafeText || right instanceof SafeText) && isText(left) && isText(right))
@@ -25,10 +28,16 @@ export const ARITHMETIC: Readonly<Record<ArithmeticOperator, Binary>> = {
     return sum;
   },
   '-': subtract,
-  '*': (left, right, values) => multiply(values.open(left), values.open(right)),
+  '*'(left, right, values) {
+    const product = multiply(values.open(left), values.open(right));
+    return left instanceof SafeText || right instanceof SafeText ? keepSafe(product) : product;
+  },
   '/': divide,
   '//': floorDivide,
-  '%': forced(modulo),
+  '%': (left, right, values) =>
+    left instanceof SafeText
+      ? after(values.forceHeld(right), (operand) => safePercent(left, operand))
+      : remainder(left, right, values),
   '**': power,
   '~': forced((left, right) => add(str(left), str(right))),
 };

@@ -7,7 +7,7 @@ import { isTruthy, Tuple, type Value } from '../../../modules/values/value.ts';
 import type { TemplateText } from '../authored.ts';
 import { GLOBALS } from '../globals.ts';
 import { MAX_CALL_DEPTH, MAX_STEPS, MAX_VARIABLE_DEPTH } from '../limits.ts';
-import { forgetMarks } from '../marked-text.ts';
+import { withoutMarks } from '../marked-text.ts';
 import { olderFile } from '../older/file.ts';
 import { OlderTyping } from '../older/typing.ts';
 import type { Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
@@ -196,7 +196,9 @@ export class Evaluation implements PluginContext {
       if (nested.mutates && !this.older) return located(locate, 0, () => nested.values.forceHeld(value, true));
       // In 2.18 it has been through text, which keeps no mark.
       if (this.older && isContainer(value))
-        return located(locate, 0, () => after(nested.values.force(value, true), (all) => this.apart(forgetMarks(all))));
+        return located(locate, 0, () =>
+          after(nested.values.forceHeld(value, true), (all) => this.apart(withoutMarks(all))),
+        );
       return this.apart(value);
     });
   }

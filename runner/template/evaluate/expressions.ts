@@ -1,12 +1,14 @@
-import { keyIn } from '../../../modules/values/equality.ts';
 import { type Dict, isTruthy, tuple, type Value } from '../../../modules/values/value.ts';
 import { looksLikeTemplate, TemplateText } from '../authored.ts';
+import { bare, SafeText } from '../marked-text.ts';
+import { keepSafe } from '../methods/safe.ts';
 import { specialAttribute } from '../older/attributes.ts';
 import { negate, positive } from '../operators/arithmetic.ts';
-import { hashable, slice } from '../operators/sequence.ts';
+import { slice } from '../operators/sequence.ts';
 import { LOOKUP_FUNCTIONS } from '../syntax/expressions.ts';
 import type { Expression, ExpressionKinds, PluginCall } from '../syntax/tree.ts';
 import { BLANK, Undefined } from '../undefined.ts';
+import { newKey } from '../vault-keys.ts';
 import { LockedValue } from '../vault-text.ts';
 import { compileArguments } from './arguments.ts';
 import { ARITHMETIC, holds } from './binary.ts';
@@ -112,27 +114,28 @@ const COMPILERS: Compilers = {
     ),
   dict: ({ entries }, options) =>
     combine(
-      entries.flatMap(([key, item]) => [compileExpression(key, options), compileHeld(item, options)]),
+      entries.flatMap(([key, item]) => [compileHeld(key, options), compileHeld(item, options)]),
       (parts, values) => {
         const dict: Dict = new Map();
-        for (let at = 0; at < parts.length; at += 2)
-          dict.set(keyIn(dict, hashable(parts[at] ?? null)), parts[at + 1] ?? null);
+        for (let at = 0; at < parts.length; at += 2) dict.set(newKey(dict, parts[at] ?? null), parts[at + 1] ?? null);
         return options.mutates ? values.literal(dict) : dict;
       },
     ),
   attribute({ owner, name, offset }, options) {
-    const evaluate = compileExpression(owner, options);
+    const evaluate = compileHeld(owner, options);
     const read = (value: Value, { values, older, surroundings }: Evaluation): Pending<Value> =>
-      (older && specialAttribute(value, name, surroundings)) || values.attribute(value, name);
+      (older && specialAttribute(bare(value), name, surroundings)) || values.attribute(value, name);
     return placing(offset, (scope) => after(evaluate(scope), (value) => read(value, scope.frame.evaluation)));
   },
   item: ({ owner, key, offset }, options) =>
-    placing(offset, compileItem(compileExpression(owner, options), compileExpression(key, options))),
+    placing(offset, compileItem(compileHeld(owner, options), compileExpression(key, options))),
   slice: ({ owner, bounds }, options) =>
     combine(
-      [owner, ...bounds].map((part) => compileExpression(part, options)),
-      ([value = null, start = null, stop = null, step = null], values) =>
-        value instanceof Undefined ? value : values.resolve(slice(values.open(value), start, stop, step)),
+      [compileHeld(owner, options), ...bounds.map((part) => compileExpression(part, options))],
+      ([value = null, start = null, stop = null, step = null], values) => {
+        const part = value instanceof Undefined ? value : slice(values.open(value), start, stop, step);
+        return values.resolve(value instanceof SafeText ? keepSafe(part) : part);
+      },
     ),
   call: compileCall,
   filter: (node, options) => compileApplication(node, options),
@@ -143,7 +146,7 @@ const COMPILERS: Compilers = {
     return (scope) => after(evaluate(scope), (value) => apply(valuesOf(scope).open(value)));
   },
   arithmetic({ operator, left, right }, options) {
-    const compile = operator === '+' ? compileHeld : compileExpression;
+    const compile = '+*%'.includes(operator) ? compileHeld : compileExpression;
     const [first, second, apply] = [compile(left, options), compile(right, options), ARITHMETIC[operator]];
     const calculate = (a: Value, b: Value, values: LazyValues): Pending<Value> => {
       const result = apply(a, b, values);

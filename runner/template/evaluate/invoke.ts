@@ -8,6 +8,7 @@ import { olderPlugin } from '../older/plugins.ts';
 import type { Filter, Named, PluginContext, TemplateSurroundings } from '../plugins.ts';
 import { findPlugin, type PluginKind, type Plugins, pluginNames } from '../registry.ts';
 import { toUndefined, Undefined, UndefinedError } from '../undefined.ts';
+import { VaultText } from '../vault-text.ts';
 import { carryingMarks } from './carry.ts';
 import { withForced } from './forced.ts';
 import { after, attempt, type Pending } from './pending.ts';
@@ -52,14 +53,15 @@ export function applyPlugin(
     const run = (): Pending<Value> => {
       if (keepsMarks) return apply(input, args, named);
       if (lazy) return apply(bare(input), args.map(bare), bareNamed(named));
+      const passed = plugin.passesInput && input instanceof VaultText ? input : undefined;
       return after(context.values.force(input, takesUndefined), (forced) =>
         withForced(
           args,
           named,
           context.values,
           (args, named) =>
-            kind === 'filter' && (hasMarks(forced) || args.some(hasMarks))
-              ? carryingMarks([forced, ...args], ([first = null, ...rest]) => apply(first, rest, named))
+            passed || (kind === 'filter' && (hasMarks(forced) || args.some(hasMarks)))
+              ? carryingMarks([passed ?? forced, ...args], ([first = null, ...rest]) => apply(first, rest, named))
               : apply(forced, args, named),
           takesUndefined,
         ),
@@ -90,7 +92,7 @@ export function blame(kind: PluginKind, name: string, error: unknown, { surround
   throw new InputError(`The ${kind} plugin '${name}' failed: ${messageOf(error)}`, place);
 }
 
-function bareNamed(named: Named): Named {
+export function bareNamed(named: Named): Named {
   return named.size === 0 ? named : new Map(Array.from(named, ([name, value]) => [name, bare(value)]));
 }
 

@@ -1,11 +1,13 @@
 import { InputError } from '../../../modules/values/errors.ts';
 import { isDict, Range, Tuple, tuple, type Value } from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../authored.ts';
-import { bare, MarkedText, marked, unmarked } from '../marked-text.ts';
+import { bare, MarkedText, marked, SafeText, unmarked, withoutMarks } from '../marked-text.ts';
 import { DICT_METHODS } from '../methods/dict.ts';
+import { safeMember } from '../methods/safe.ts';
 import { getAttribute, getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
 import { BLANK, defined, OMIT, toUndefined } from '../undefined.ts';
+import { withKeysOf } from '../vault-keys.ts';
 import { VaultText } from '../vault-text.ts';
 import { Entry } from './entry.ts';
 import { after, attempt, each, mapEach, type Pending } from './pending.ts';
@@ -74,6 +76,7 @@ export class LazyValues implements Changes {
 
   /** `owner[key]`, resolved. */
   item(owner: Value, key: Value): Pending<Value> {
+    if (owner instanceof SafeText) return this.resolve(safeMember(owner, key));
     const opened = this.current(owner);
     const current = this.origins && isDict(opened) && !opened.has(key) ? (this.origins.get(opened) ?? opened) : opened;
     const isEntry = current instanceof DeferredDict && typeof key === 'string';
@@ -82,9 +85,8 @@ export class LazyValues implements Changes {
 
   /** `owner.name`, resolved. */
   attribute(owner: Value, name: string): Pending<Value> {
-    if ((owner instanceof DeferredDict || this.origins?.has(owner)) && !Object.hasOwn(DICT_METHODS, name)) {
-      return this.item(owner, name);
-    }
+    const isEntry = (owner instanceof DeferredDict || this.origins?.has(owner)) && !Object.hasOwn(DICT_METHODS, name);
+    if (isEntry || owner instanceof SafeText) return this.item(owner, name);
     return this.resolve(getAttribute(this.open(owner), name));
   }
 
@@ -97,7 +99,7 @@ export class LazyValues implements Changes {
   force(value: Value, keepUndefined = false): Pending<Value> {
     if (isScalar(value)) return value;
     const walk = new Walk(this);
-    return after(this.forceAt(value, keepUndefined, walk, 0), (ready) => (walk.hasMarks ? unmarked(ready) : ready));
+    return after(this.forceAt(value, keepUndefined, walk, 0), (ready) => (walk.marks > 0 ? unmarked(ready) : ready));
   }
 
   /** As `force`, but marked texts stay. */
@@ -111,7 +113,8 @@ export class LazyValues implements Changes {
     const walk = new Walk(this);
     return after(this.finalizeAt(value, walk, 0), (ready) => {
       if (ready instanceof MarkedText) return this.resolve(ready);
-      return walk.hasMarks ? unmarked(ready) : ready;
+      if (walk.marks === 0) return ready;
+      return this.sharesAll ? withoutMarks(ready) : unmarked(ready);
     });
   }
 
@@ -205,14 +208,14 @@ export class LazyValues implements Changes {
       return after(members, (ready) => {
         if (!isDict(value)) return ready.filter((member) => member !== OMIT);
         const entries = Array.from(value.keys(), (key, index): [Value, Value] => [key, ready[index] ?? null]);
-        return new Map(entries.filter(([, member]) => member !== OMIT));
+        return withKeysOf(value, new Map(entries.filter(([, member]) => member !== OMIT)));
       });
     });
   }
 }
 
 export function shallowCopy(container: Container): Container {
-  if (isDict(container)) return new Map(container);
+  if (isDict(container)) return withKeysOf(container, new Map(container));
   if (container instanceof Range) return container;
   return container instanceof Tuple ? tuple(container) : container.slice();
 }

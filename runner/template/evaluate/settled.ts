@@ -11,9 +11,10 @@ import {
 } from '../../../modules/values/value.ts';
 import { Deferred, DeferredDict, TemplateText } from '../authored.ts';
 import { MAX_VALUES } from '../limits.ts';
-import { MarkedText, originals } from '../marked-text.ts';
+import { MarkedText, originals, plainCopies, unmarked } from '../marked-text.ts';
 import { RuntimeObject } from '../objects/object.ts';
 import { BLANK, OMIT, Undefined } from '../undefined.ts';
+import { VaultText } from '../vault-text.ts';
 
 export type Container = Value[] | Dict;
 
@@ -35,15 +36,14 @@ const WORTH_REMEMBERING = 8;
 
 /** Guards one walk over a value that may hold itself, or hold the same parts over and over. */
 export class Walk {
-  /** Whether it has come upon a marked text. */
-  hasMarks = false;
+  /** How often it has come upon a marked text, or a settled list or dict with one. */
+  marks = 0;
   private visited = 0;
 
   constructor(private readonly changes: Changes) {}
 
-  /** Whether a value is plain data through and through, so that it can be used and stored as it is. */
+  /** Whether a value holds only plain data and `!vault` values, so that it can be stored as it is. */
   isSettled(value: Value, depth: number): boolean {
-    this.hasMarks ||= value instanceof MarkedText;
     const size = this.settledSize(value, depth);
     this.visited += Math.max(size, 1);
     checkSize(this.visited);
@@ -53,13 +53,20 @@ export class Walk {
   /** Zero if the value is not settled. */
   private settledSize(value: Value, depth: number): number {
     if (typeof value !== 'object' || value === null) return 1;
-    if (!isContainer(value)) return value instanceof PythonObject && isTransient(value) ? 0 : 1;
+    if (!isContainer(value)) {
+      if (value instanceof MarkedText) this.marks++;
+      return value instanceof PythonObject && !(value instanceof VaultText) && isTransient(value) ? 0 : 1;
+    }
     if (depth > MAX_NESTING) throw new InputError(`a value holds itself, or nests deeper than ${MAX_NESTING} levels`);
     const { owned, copies, changedShared } = this.changes;
     if (value instanceof Tuple || value instanceof Range || owned?.has(value) || copies?.has(value)) return 0;
     const known = changedShared ? undefined : sizes.get(value);
-    if (known !== undefined) return known;
+    if (known !== undefined) {
+      if (plainCopies.has(value)) this.marks++;
+      return known;
+    }
     if (originals.has(value)) return 0;
+    const { marks } = this;
     let size = 1;
     for (const member of value.values()) {
       const part = this.settledSize(member, depth + 1);
@@ -67,7 +74,8 @@ export class Walk {
       size += part;
       checkSize(size);
     }
-    if (size >= WORTH_REMEMBERING) sizes.set(value, size);
+    if (size >= WORTH_REMEMBERING || this.marks > marks) sizes.set(value, size);
+    if (this.marks > marks && !plainCopies.has(value)) plainCopies.set(value, null);
     return size;
   }
 }
@@ -77,7 +85,14 @@ export function noteJoined(joined: Value[], left: Value[], right: Value[], chang
   const known = sizes.get(left);
   if (known === undefined || changes.changedShared) return;
   const walk = new Walk(changes);
-  if (right.every((item) => walk.isSettled(item, 1))) sizes.set(joined, known + right.length);
+  if (!right.every((item) => walk.isSettled(item, 1))) return;
+  sizes.set(joined, known + right.length);
+  const plain = plainCopies.get(left);
+  if (walk.marks > 0 || plain !== undefined) plainCopies.set(joined, null);
+  if (!Array.isArray(plain)) return;
+  const plainJoined = plain.concat(right.map(unmarked));
+  plainCopies.set(joined, plainJoined);
+  originals.set(plainJoined, joined);
 }
 
 /** Whether Ansible refuses the value as a template's result. */

@@ -3,7 +3,7 @@ import { split } from '../methods/string-operations.ts';
 import { integer } from '../operators/sequence.ts';
 import { withSignature } from '../signature.ts';
 import { versionSort } from '../tests/versions.ts';
-import { type Filters, inCollection, matching, onDemand, passingUndefined, textOf } from './arguments.ts';
+import { type Filters, inCollection, matching, onDemand, passingInput, passingUndefined, textOf } from './arguments.ts';
 import { comment } from './comment.ts';
 import { dictFilters } from './dicts.ts';
 import { encodingFilters } from './encodings.ts';
@@ -23,6 +23,7 @@ import { vaultFilters } from './vault.ts';
 const queryFilters = passingUndefined({
   json_query: onDemand(async () => (await import('./query/search.ts')).jsonQuery),
 });
+Object.values(queryFilters).forEach(passingInput);
 const addressFilters = Object.fromEntries(
   (['ipaddr', 'ipmath', 'ipsubnet', 'ipv4', 'ipv6', 'ipwrap', 'nthhost'] as const).map((name) => [
     name,

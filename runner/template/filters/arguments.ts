@@ -5,6 +5,9 @@ import { InputError } from '../../../modules/values/errors.ts';
 import { patiently } from '../../../modules/values/regex/patience.ts';
 import { str } from '../../../modules/values/text.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
+import { withForced } from '../evaluate/forced.ts';
+import { after, mapEach } from '../evaluate/pending.ts';
+import { bare } from '../marked-text.ts';
 import { integer } from '../operators/sequence.ts';
 import type { Filter, Lookup } from '../plugins.ts';
 import { defined } from '../undefined.ts';
@@ -87,6 +90,22 @@ export function lazily<Result>(plugin: Filter<Result>): Filter<Result> {
 /** For a lazy plugin that passes a marked text on, or looks at its mark. */
 export function keepingMarks<Result>(plugin: Filter<Result>): Filter<Result> {
   return Object.assign(plugin, { lazy: true, keepsMarks: true });
+}
+
+/** For a filter that only moves members about. It gets them rendered, with their marks, and perhaps undefined. */
+export function movingMembers(filter: Filter): Filter {
+  return keepingMarks((input, args, named, context) => {
+    const { values } = context;
+    return after(
+      mapEach([input, ...args], (value) => values.forceHeld(bare(value), true)),
+      ([first = null, ...rest]) =>
+        withForced([], named, values, (_, options) => filter(first, rest, options, context), true),
+    );
+  });
+}
+
+export function passingInput(filter: Filter): Filter {
+  return Object.assign(filter, { passesInput: true });
 }
 
 /** A filter or test whose code is loaded when a template first uses it. */

@@ -4,7 +4,7 @@ import { quoteShell } from '../../../modules/values/shell.ts';
 import { str } from '../../../modules/values/text.ts';
 import { isTruthy, type Value } from '../../../modules/values/value.ts';
 import { withSignature } from '../signature.ts';
-import { bytesOf, decodeText, type Filters, textOf } from './arguments.ts';
+import { bytesOf, decodeText, type Filters, passingInput, textOf } from './arguments.ts';
 
 const BASE64 = { encoding: 'utf-8', urlsafe: false };
 const ANSIBLE_NAMESPACE = '361E6D51-FAEC-444A-9079-341386DA8E2E';
@@ -22,7 +22,7 @@ export const encodingFilters: Filters = {
   sha1: withSignature({}, (input) => digest('sha1', input)),
   md5: withSignature({}, (input) => digest('md5', input)),
   to_uuid: withSignature({ namespace: ANSIBLE_NAMESPACE }, (input, { namespace }) => uuid5(str(namespace), input)),
-  quote: withSignature({}, (input) => quoteShell(str(input ?? ''))),
+  quote: passingInput(withSignature({}, (input) => quoteShell(str(input ?? '')))),
 };
 
 /** As Python does, it skips foreign characters but insists on the padding. */

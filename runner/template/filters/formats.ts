@@ -14,6 +14,7 @@ import { iterate } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { type Bound, bind, withSignature } from '../signature.ts';
 import { OMIT } from '../undefined.ts';
+import { vaultKeys } from '../vault-keys.ts';
 import { VaultText } from '../vault-text.ts';
 import {
   bytesOf,
@@ -122,13 +123,18 @@ function yamlFilter(readOptions: (args: Value[], named: Named) => Bound<typeof Y
 }
 
 function withCiphertext(value: Value): Value {
-  return value instanceof VaultText
-    ? new TaggedBlock('!vault', value.sealed)
-    : withMembers(bare(value), withCiphertext);
+  if (value instanceof VaultText) return new TaggedBlock('!vault', value.sealed);
+  const [written, keys] = [withMembers(bare(value), withCiphertext), isDict(value) && vaultKeys.get(value)];
+  if (!keys || !isDict(written)) return written;
+  return new Map(
+    Array.from(written, ([key, member]) => {
+      const vault = keys.get(key);
+      return [vault ? new TaggedBlock('!vault', vault.sealed, key) : key, member];
+    }),
+  );
 }
 
 function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {
-  if (isTruthy(options.canonical)) throw new InputError('playshift does not write canonical YAML');
   checkLeaves(input, (leaf) => {
     if (leaf === OMIT) throw new InputError('cannot represent `omit` in YAML');
   });
@@ -139,6 +145,7 @@ function writeYaml(input: Value, options: Bound<typeof YAML_OPTIONS>): Value {
     defaultStyle: str(options.default_style),
     sortKeys: isTruthy(options.sort_keys),
     explicitStart: isTruthy(options.explicit_start),
+    canonical: isTruthy(options.canonical),
     explicitEnd: isTruthy(options.explicit_end),
   });
   const { line_break: lineBreak, encoding } = options;

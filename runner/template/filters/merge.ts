@@ -1,11 +1,13 @@
 import { equals, keyIn } from '../../../modules/values/equality.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { type Dict, isDict, isTruthy, typeName, type Value } from '../../../modules/values/value.ts';
+import { unmarked } from '../marked-text.ts';
 import { sorted } from '../operators/compare.ts';
 import { hashable } from '../operators/sequence.ts';
 import type { Filter, Named } from '../plugins.ts';
 import { defined } from '../undefined.ts';
-import { choose, dictFrom, listFrom, textOf } from './arguments.ts';
+import { withKeysOf } from '../vault-keys.ts';
+import { choose, dictFrom, listFrom, movingMembers, textOf } from './arguments.ts';
 import { flatten } from './lists.ts';
 import { ValueSet } from './sets.ts';
 
@@ -25,7 +27,7 @@ const LIST_MERGES: Readonly<Record<string, ListMerge>> = {
   prepend_rp: (older, newer) => [...newer, ...without(older, newer)],
 };
 
-export const combine: Filter = (input, others, named) => {
+export const combine: Filter = movingMembers((input, others, named) => {
   const merging = readMerging(named);
   const dicts = flatten([input, ...others], 1, true);
   if (dicts.length === 0) return new Map();
@@ -36,7 +38,7 @@ export const combine: Filter = (input, others, named) => {
       `failed to combine: both must be dicts, not a '${typeName(older)}' and a '${typeName(newer)}'`,
     );
   });
-};
+});
 
 export const listsMergeBy: Filter = (input, args, named) => {
   const merging = readMerging(named);
@@ -68,8 +70,8 @@ function readMerging(named: Named): Merging {
 
 function merge(older: Dict, newer: Dict, merging: Merging): Dict {
   // Equal dicts are not merged, so their lists are not doubled.
-  if (equals(older, newer)) return new Map(newer);
-  const merged = new Map(older);
+  if (older.size === newer.size && equals(unmarked(older), unmarked(newer))) return withKeysOf(newer, new Map(newer));
+  const merged = withKeysOf(newer, withKeysOf(older, new Map(older)));
   for (const [written, given] of newer) {
     const key = keyIn(older, written);
     const [before, value] = [defined(older.get(key) ?? null), defined(given)];
@@ -80,6 +82,6 @@ function merge(older: Dict, newer: Dict, merging: Merging): Dict {
 }
 
 function without(items: Value[], unwanted: Value[]): Value[] {
-  const set = new ValueSet(unwanted);
-  return items.filter((item) => !set.has(item));
+  const set = new ValueSet(unwanted.map(unmarked));
+  return items.filter((item) => !set.has(unmarked(item)));
 }

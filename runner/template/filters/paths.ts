@@ -7,7 +7,7 @@ import { tuple, type Value } from '../../../modules/values/value.ts';
 import type { Surroundings } from '../../settings/settings.ts';
 import type { Filter } from '../plugins.ts';
 import { withSignature } from '../signature.ts';
-import { type Filters, listFrom, textOf } from './arguments.ts';
+import { type Filters, listFrom, passingInput, textOf } from './arguments.ts';
 
 const WINDOWS_DRIVE = /^(?:[\\/]{2}(?:\?[\\/]UNC[\\/])?[^\\/]*(?:[\\/][^\\/]*)?|.:)/i;
 
@@ -15,22 +15,26 @@ const WINDOWS_DRIVE = /^(?:[\\/]{2}(?:\?[\\/]UNC[\\/])?[^\\/]*(?:[\\/][^\\/]*)?|
 export const pathFilters: Filters = {
   basename: onPath((path) => splitPath(path)[1]),
   dirname: onPath((path) => splitPath(path)[0]),
-  splitext: onPath((path) => {
-    const name = splitPath(path)[1].replace(/^\.+/, '');
-    const cut = name.includes('.') ? path.lastIndexOf('.') : path.length;
-    return tuple([path.slice(0, cut), path.slice(cut)]);
-  }),
+  splitext: passingInput(
+    onPath((path) => {
+      const name = splitPath(path)[1].replace(/^\.+/, '');
+      const cut = name.includes('.') ? path.lastIndexOf('.') : path.length;
+      return tuple([path.slice(0, cut), path.slice(cut)]);
+    }),
+  ),
   normpath: onPath((path) => (/^\/\/(?!\/)/.test(path) ? '/' : '') + posix.normalize(path).replace(/(?<=.)\/$/, '')),
   realpath: onPath((path, { cwd }) => realPath(under(cwd, path || '.'))),
-  expanduser: onPath((path, { env }) => expandUser(path, env)),
+  expanduser: passingInput(onPath((path, { env }) => expandUser(path, env))),
   // The prefix keeps a leading `~` as it is.
-  expandvars: onPath((path, { env }) => expandPath(`/${path}`, env).slice(1)),
+  expandvars: passingInput(onPath((path, { env }) => expandPath(`/${path}`, env).slice(1))),
   relpath: withSignature({ start: null }, (input, { start }, { surroundings: { cwd } }) => {
     if (input === '') throw new InputError('no path specified');
     return posix.relative(posix.resolve(cwd, textOf(start ?? '.', 'start')), posix.resolve(cwd, textOf(input))) || '.';
   }),
-  path_join: withSignature({}, (input) =>
-    typeof input === 'string' ? input : pathsOf(input, 'it expects string or sequence').reduce(joinPaths),
+  path_join: passingInput(
+    withSignature({}, (input) =>
+      typeof input === 'string' ? input : pathsOf(input, 'it expects string or sequence').reduce(joinPaths),
+    ),
   ),
   commonpath: withSignature({}, (input) => commonPath(pathsOf(input, 'it expects a sequence'))),
   win_basename: onPath((path) => splitPath(splitDrive(path)[1], '\\')[1]),

@@ -15,7 +15,12 @@ const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\d*)([,_])?(?:\.(\d+))?(.)?$/su
 const CONVERSIONS: Readonly<Record<string, (value: Value) => string>> = { s: str, r: repr, a: ascii };
 
 /** Python's `template.format(*args, **named)`. */
-export function formatBraces(template: string, args: readonly Value[], named: ReadonlyMap<Value, Value>): string {
+export function formatBraces(
+  template: string,
+  args: readonly Value[],
+  named: ReadonlyMap<Value, Value>,
+  show = formatValue,
+): string {
   let [automatic, manual] = [0, false];
   const argument = (name: string): Value => {
     const index = name === '' ? automatic++ : /^\d+$/.test(name) ? Number(name) : undefined;
@@ -30,15 +35,15 @@ export function formatBraces(template: string, args: readonly Value[], named: Re
       const [, name = '', path = '', conversion, spec = ''] =
         REPLACEMENT.exec(inside) ?? fail(`invalid field ${whole}`);
       const value = (path.match(/\.[^.[]+|\[[^\]]+\]/g) ?? []).reduce(follow, argument(name));
-      if (!conversion) return formatValue(value, expand(spec));
+      if (!conversion) return show(value, expand(spec));
       const convert = CONVERSIONS[conversion] ?? fail(`Unknown conversion specifier ${conversion}`);
-      return formatValue(convert(value), expand(spec));
+      return show(convert(value), expand(spec));
     });
   return expand(template);
 }
 
 /** Python's `format(value, spec)`. */
-function formatValue(value: Value, spec: string): string {
+export function formatValue(value: Value, spec: string): string {
   if (spec === '') return str(value);
   if (isTime(value)) return strftime(spec, value);
   const number = numericValue(value);

@@ -43,7 +43,9 @@ export const loopLookups: Lookups = {
       return subelementsOf(record, keys, skipMissing).map((element) => tuple([rest, element]));
     });
   },
-  random_choice: (terms) => (terms.length === 0 ? [] : [new Random(null).choice(terms)]),
+  random_choice: Object.assign((terms: Value[]) => (terms.length === 0 ? [] : [new Random(null).choice(terms)]), {
+    keepsMarks: true,
+  }),
 };
 
 /** Loops that moved to community.general, and that Ansible still finds by their short names. */

@@ -38,6 +38,11 @@ const REDIRECTS = { urllib2: 'urllib2', all: 'all', yes: 'all', none: 'none', no
 
 export const url: Lookup = async (terms, named, context) => {
   const options = readOptions(OPTIONS, new Map([...(await configured(context)), ...named]));
+  if (flagOption(options.use_gssapi)) {
+    const ansibles = await context.surroundings.foreignPlugins?.lookup('ansible.builtin.url');
+    if (ansibles) return ansibles(terms, named, context);
+    throw new InputError('use_gssapi needs Ansible to be installed');
+  }
   const request = {
     ...requestFor(options, context.surroundings.cwd),
     env: context.surroundings.env,
@@ -64,7 +69,6 @@ async function configured(context: PluginContext): Promise<Named> {
 }
 
 function requestFor(options: Record<keyof typeof OPTIONS, Value>, cwd: string): Omit<HttpOptions, 'env' | 'signal'> {
-  if (flagOption(options.use_gssapi)) throw new InputError('playshift does not support use_gssapi');
   const headers = dictFrom(options.headers, 'headers must be a dictionary');
   const optionalPath = (value: Value): string | undefined => (value === null ? undefined : resolve(cwd, str(value)));
   const optionalList = (value: Value): string[] | undefined =>

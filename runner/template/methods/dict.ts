@@ -8,6 +8,7 @@ import { bare } from '../marked-text.ts';
 import { hashable, iterate } from '../operators/sequence.ts';
 import type { Named } from '../plugins.ts';
 import { bind, REQUIRED } from '../signature.ts';
+import { newKey, withKeysOf } from '../vault-keys.ts';
 import { changing, type Methods, method } from './method.ts';
 
 export const DICT_METHODS: Methods<Dict> = {
@@ -17,7 +18,7 @@ export const DICT_METHODS: Methods<Dict> = {
   fromkeys: method({ iterable: REQUIRED, value: null }, (_, { iterable, value }, values) =>
     after(values.items(iterable), (keys) => {
       const dict: Dict = new Map();
-      for (const key of keys) dict.set(keyOf(dict, key), value);
+      for (const key of keys) dict.set(newKey(dict, key), value);
       return dict;
     }),
   ),
@@ -47,7 +48,7 @@ export const DICT_METHODS: Methods<Dict> = {
   }),
   setdefault: method({ key: REQUIRED, default: null }, (self, args, values) => {
     const dict = values.writable(self);
-    const key = keyOf(dict, args.key);
+    const key = newKey(dict, args.key);
     if (!dict.has(key)) dict.set(key, args.default);
     return dict.get(key) ?? null;
   }),
@@ -68,11 +69,12 @@ function update(dict: Dict, args: readonly Value[], named: Named, values: LazyVa
     if (parts.length !== 2) {
       throw new InputError(`dictionary update sequence element #${index} has length ${parts.length}; 2 is required`);
     }
-    return after(values.resolve(parts[0] ?? null), (key) => dict.set(keyOf(dict, key), parts[1] ?? null));
+    return after(values.hold(parts[0] ?? null), (key) => dict.set(newKey(dict, key), parts[1] ?? null));
   };
   const addAll = (entries: Iterable<[Value, Value]>): void => {
     for (const [key, value] of entries) dict.set(keyIn(dict, key), value);
   };
+  if (isDict(source)) withKeysOf(source, dict);
   const added = isDict(source) ? addAll(source) : after(values.items(source), (pairs) => each(pairs, addPair));
   return after(added, () => addAll(named));
 }

@@ -93,7 +93,7 @@ export const STRING_METHODS: Methods<string> = {
   isupper: method({}, isUpper),
   istitle: method({}, (self) => /\p{Cased}/u.test(self) && title(self) === self),
 
-  format: formatBraces,
+  format: (self, args, named) => formatBraces(self, args, named),
   format_map: method({ mapping: REQUIRED }, (self, { mapping }) => {
     if (isDict(mapping)) return formatBraces(self, [], mapping);
     throw new InputError(`format_map takes a dict, not ${typeName(mapping)}`);

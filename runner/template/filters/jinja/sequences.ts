@@ -4,6 +4,7 @@ import { Float, isDict, tuple, type Value } from '../../../../modules/values/val
 import type { LazyValues } from '../../evaluate/lazy.ts';
 import { after, mapEach, type Pending } from '../../evaluate/pending.ts';
 import { checkItemCount } from '../../limits.ts';
+import { bare, marked } from '../../marked-text.ts';
 import { joinTexts, reversed } from '../../methods/string-operations.ts';
 import { Loop } from '../../objects/loop.ts';
 import { add } from '../../operators/arithmetic.ts';
@@ -12,7 +13,7 @@ import { integer, iterate, length } from '../../operators/sequence.ts';
 import type { Filter } from '../../plugins.ts';
 import { type Bound, REQUIRED, type Signature, withSignature } from '../../signature.ts';
 import { Undefined } from '../../undefined.ts';
-import { type Filters, lazily } from '../arguments.ts';
+import { type Filters, keepingMarks, lazily } from '../arguments.ts';
 import { attributeReader } from './selection.ts';
 
 export const sequenceFilters: Filters = {
@@ -26,8 +27,8 @@ export const sequenceFilters: Filters = {
     if (!isDict(input)) throw new InputError('Can only get item pairs from a mapping.');
     return Array.from(input, tuple);
   }),
-  batch: shallow({ linecount: REQUIRED, fill_with: null }, (input, { linecount, fill_with }) => {
-    const size = integer(linecount);
+  batch: filling({ linecount: REQUIRED, fill_with: null }, (input, { linecount, fill_with }) => {
+    const size = integer(bare(linecount));
     const batches: Value[][] = [[]];
     for (const item of iterate(input)) {
       if (batches.at(-1)?.length === size) batches.push([]);
@@ -35,8 +36,8 @@ export const sequenceFilters: Filters = {
     }
     return batches.at(-1)?.length === 0 ? [] : batches.map((batch) => filled(batch, size, fill_with));
   }),
-  slice: shallow({ slices: REQUIRED, fill_with: null }, (input, { slices, fill_with }) => {
-    const [items, count] = [iterate(input), integer(slices)];
+  slice: filling({ slices: REQUIRED, fill_with: null }, (input, { slices, fill_with }) => {
+    const [items, count] = [iterate(input), integer(bare(slices))];
     if (count === 0) throw new InputError('division by zero');
     checkItemCount(count);
     const [size, longer] = [Math.floor(items.length / count), items.length % count];
@@ -47,7 +48,7 @@ export const sequenceFilters: Filters = {
     after(column(input, attribute, values), (items) => joinTexts(items.map(str), str(d))),
   ),
   sum: shallow({ attribute: null, start: 0 }, (input, { attribute, start }, values) =>
-    after(column(input, attribute, values), (items) => sum(values.open(start), items)),
+    after(column(input, attribute, values), (items) => sum(values.open(start), items.map(marked))),
   ),
 };
 
@@ -57,6 +58,14 @@ function shallow<Parameters extends Signature>(
   apply: (input: Value, args: Bound<Parameters>, values: LazyValues) => Pending<Value>,
 ): Filter {
   return lazily(withSignature(signature, (input, args, { values }) => apply(values.open(input), args, values)));
+}
+
+/** As `shallow`, for a filter that passes its `fill_with` on. */
+function filling<Parameters extends Signature>(
+  signature: Parameters,
+  apply: (input: Value, args: Bound<Parameters>) => Value,
+): Filter {
+  return keepingMarks(shallow(signature, apply));
 }
 
 function sizeOf(input: Value): Value {

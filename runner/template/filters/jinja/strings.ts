@@ -6,6 +6,7 @@ import { after } from '../../evaluate/pending.ts';
 import { formatPercent } from '../../format/percent.ts';
 import { MarkedText, SafeText } from '../../marked-text.ts';
 import { text } from '../../methods/method.ts';
+import { safePercent } from '../../methods/safe.ts';
 import { capitalize, center, joinTexts, replace, rsplit, strip } from '../../methods/string-operations.ts';
 import { multiply } from '../../operators/arithmetic.ts';
 import { integer, length, slice } from '../../operators/sequence.ts';
@@ -34,11 +35,13 @@ const plainFilters = {
     replace(str(input), str(args.old), str(args.new), integer(args.count ?? -1)),
   ),
   wordcount: withSignature({}, (input) => str(input).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0),
-  format(input, args, named) {
+  format: keepingMarks((input, args, named, { values }) => {
     if (args.length > 0 && named.size > 0)
       throw new InputError("can't handle positional and keyword arguments at the same time");
-    return formatPercent(str(input), named.size > 0 ? new Map(named) : tuple(args));
-  },
+    const operand = named.size > 0 ? new Map(named) : tuple(args);
+    if (input instanceof SafeText) return after(values.forceHeld(operand), (held) => safePercent(input, held));
+    return after(values.force(input), (plain) => after(values.force(operand), (all) => formatPercent(str(plain), all)));
+  }),
   indent: withSignature({ width: 4, first: false, blank: false }, (input, { width, first, blank }) => {
     const margin = typeof width === 'string' ? width : text(multiply(' ', integer(width)));
     const lines = splitLines(`${textOf(input)}\n`);

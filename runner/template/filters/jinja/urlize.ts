@@ -1,11 +1,15 @@
 import { InputError } from '../../../../modules/values/errors.ts';
 import { repr, str } from '../../../../modules/values/text.ts';
 import { isTruthy } from '../../../../modules/values/value.ts';
+import { withForced } from '../../evaluate/forced.ts';
+import { after } from '../../evaluate/pending.ts';
+import { SafeText } from '../../marked-text.ts';
 import { split } from '../../methods/string-operations.ts';
 import { integer, iterate } from '../../operators/sequence.ts';
 import type { Filter } from '../../plugins.ts';
 import { withSignature } from '../../signature.ts';
-import { escapeHtml } from './markup.ts';
+import { keepingMarks } from '../arguments.ts';
+import { escaped, escapeHtml } from './markup.ts';
 
 const LABEL = '[\\p{L}\\p{N}_%-]';
 const HOSTS = [
@@ -21,7 +25,13 @@ const BRACKETS = [
 ] as const;
 
 /** Turns the addresses in a text into HTML links. */
-export const urlize: Filter = withSignature(
+export const urlize: Filter = keepingMarks((input, args, named, context) =>
+  after(input instanceof SafeText ? input : context.values.force(input), (text) =>
+    withForced(args, named, context.values, (args, named) => linked(escaped(text).resolve(), args, named, context)),
+  ),
+);
+
+const linked: Filter = withSignature(
   { trim_url_limit: null, nofollow: false, target: null, rel: null, extra_schemes: null },
   (input, { trim_url_limit, nofollow, target, rel, extra_schemes }) => {
     const relations = new Set([
@@ -48,7 +58,7 @@ export const urlize: Filter = withSignature(
       const isKnown = schemes.some((scheme) => address !== scheme && address.startsWith(scheme));
       return isKnown ? `<a href="${address}"${attributes}>${address}</a>` : address;
     };
-    return escapeHtml(input).replace(/((?:\(|&lt;)*)(\S+)/g, (_, lead: string, rest: string) => {
+    return str(input).replace(/((?:\(|&lt;)*)(\S+)/g, (_, lead: string, rest: string) => {
       const end = addressLength(rest);
       return lead + link(rest.slice(0, end)) + rest.slice(end);
     });

@@ -23,10 +23,10 @@ def apply(scene: Scene, kind: str, name: str, args: list[Any], named: dict[str, 
     if kind == "lookup":
         lookup = loaders.lookup_loader.get(name, loader=scene.loader, templar=scene.templar)
         with running_template(scene.templar):
-            return encode(lookup.run(args, variables=scene.variables, **named))
+            return encode(lookup.run(args, variables=scene.variables, **named), keeps_marks=True)
     function = function_of(kind, name)
     if not hasattr(function, "jinja_pass_arg"):
-        return encode(function(*args, **named))
+        return encode(function(*args, **named), keeps_marks=True)
     return apply_in_template(scene, function, args, named)
 
 
@@ -57,7 +57,7 @@ def apply_in_template(scene: Scene, function: Any, args: list[Any], named: dict[
     def call(context: Any, _input: Any) -> str:
         wanted = {"context": context, "eval_context": context.eval_ctx, "environment": context.environment}
         try:
-            results.append(encode(function(wanted[function.jinja_pass_arg.name], *args, **named)))
+            results.append(encode(function(wanted[function.jinja_pass_arg.name], *args, **named), keeps_marks=True))
         except Exception as error:
             errors.append(error)
         return ""

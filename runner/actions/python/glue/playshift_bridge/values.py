@@ -34,6 +34,19 @@ def inert(text: str) -> Any:
     return wrap_var(text)
 
 
+# By ciphertext, the one string that stands for a vault value. A plugin that hands that very object back keeps the mark.
+OPENED: dict[str, str] = {}
+CIPHERTEXTS: dict[int, str] = {}
+
+
+def opened(text: str, sealed: str) -> str:
+    known = OPENED.setdefault(sealed, inert(text))
+    # Python shares each shorter string.
+    if len(known) > 1:
+        CIPHERTEXTS[id(known)] = sealed
+    return known
+
+
 class Kept:
     """A value that only playshift understands, such as `omit`. It can be printed and handed back."""
 
@@ -164,10 +177,13 @@ DECODERS: dict[str, Callable[..., Any]] = {
     "undefined": lambda message: StrictUndefined(hint=message),
     "broken": lambda message: StrictUndefined(hint=message, exc=AnsibleError),
     "kept": Kept,
+    "vault": opened,
 }
 
 
-def encode(value: Any) -> Any:
+def encode(value: Any, keeps_marks: bool = False) -> Any:
+    if keeps_marks and id(value) in CIPHERTEXTS:
+        return ["vault", value, CIPHERTEXTS[id(value)]]
     if value is None or isinstance(value, (bool, str)):
         return value
     if isinstance(value, int):
@@ -181,7 +197,7 @@ def encode(value: Any) -> Any:
     if isinstance(value, Kept) or (isinstance(value, View) and not value.is_changed):
         return ["kept", value.number]
     if isinstance(value, Mapping):
-        return ["dict", *(encode(part) for entry in value.items() for part in entry)]
+        return ["dict", *(part for key, item in value.items() for part in (encode(key), encode(item, keeps_marks)))]
     if isinstance(value, (bytes, bytearray)):
         return ["bytes", base64.b64encode(value).decode()]
     if isinstance(value, datetime.datetime):
@@ -194,5 +210,5 @@ def encode(value: Any) -> Any:
         return ["timedelta", str(value // datetime.timedelta(microseconds=1))]
     # A vaulted value is a sequence of characters, with the methods of text.
     if isinstance(value, Iterable) and not isinstance(value, UserString) and not hasattr(value, "splitlines"):
-        return ["tuple" if isinstance(value, tuple) else "list", *map(encode, value)]
+        return ["tuple" if isinstance(value, tuple) else "list", *(encode(item, keeps_marks) for item in value)]
     return str(value)
