@@ -8,11 +8,12 @@ export class Link {
   private readonly name = Symbol();
 
   get(key: object): Value | undefined {
-    return Reflect.get(key, this.name);
+    // Only `set` writes this property. `Reflect.get` needs no cast, but is slow on a path that every read takes.
+    return (key as Partial<Record<symbol, Value>>)[this.name];
   }
 
   has(key: object): boolean {
-    return this.name in key;
+    return this.get(key) !== undefined;
   }
 
   set(key: object, value: Value): void {
