@@ -36,6 +36,7 @@ export interface Run extends Project {
   readonly variables: VariableStore;
   readonly states: HostStates;
   readonly stats: Stats;
+  readonly plugins: AnsiblePlugins;
   /** Hosts that take no part in later plays. */
   readonly lost: Map<string, 'failed' | 'unreachable'>;
   /** How the last batch left the hosts, which gives the exit code. */
@@ -116,6 +117,7 @@ export async function prepareRun(options: RunOptions, session: Session): Promise
     states,
     readInventory,
     collections,
+    plugins,
     actions: new Resolver(plugins),
     staticTemplar: (play, scope) => variables.templarFor({ play, scope }),
     stats: new Stats(),

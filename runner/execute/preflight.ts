@@ -34,8 +34,9 @@ export async function preflight(plays: readonly Play[], run: Run): Promise<void>
   await refuseRemoteHosts(plays, run);
   for (const play of plays)
     for (const task of tasksOf(play.sections.flat())) {
-      const { prepare } = actionOf(task);
-      if (prepare && isUnconditional(task, run)) prepare();
+      if (!isUnconditional(task, run)) continue;
+      actionOf(task).prepare?.();
+      run.plugins.prepareFilters(task.args);
     }
 }
 

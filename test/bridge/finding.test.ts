@@ -71,6 +71,12 @@ describe('no Python starts', () => {
   });
 });
 
+test('Python starts ahead of a task that pipes into an own filter', async () => {
+  const waiting = 'wait_for: {path: "{{ playbook_dir }}/started", timeout: 20}';
+  const done = await withTripwire({ 'site.yml': play(waiting, 'debug: {msg: "{{ 1 | same }}"}') })();
+  expect(done.all).toMatch(/could not load Ansible: ImportError[\s\S]*ok=1/);
+});
+
 test('an Ansible that cannot be loaded fails the task with the cause', async () => {
   const done = await withTripwire({ 'site.yml': play('apt:') })();
   expect(done.all).toContain('could not load Ansible: ImportError: it is broken');

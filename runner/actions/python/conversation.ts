@@ -1,4 +1,4 @@
-import { dictOf, type Value } from '../../../modules/values/value.ts';
+import type { Value } from '../../../modules/values/value.ts';
 import { DeferredDict } from '../../template/authored.ts';
 import { LazyValues } from '../../template/evaluate/lazy.ts';
 import { Walk } from '../../template/evaluate/settled.ts';
@@ -31,7 +31,7 @@ export class Conversation {
       () => variables.names(),
       (variable) => variables.get(variable),
     );
-    const scene = await this.codec.encode(dictOf({ variables: view, base: baseDirectory }));
+    const scene = [this.codec.keep(view), baseDirectory];
     const answer = (question: string, details: Wire[]): Promise<Wire> => this.answer(question, details);
     return this.codec.decode(await this.pool.call([name, scene, ...args], answer, signal));
   }

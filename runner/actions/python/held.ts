@@ -13,7 +13,8 @@ let count = 0;
  * Plain data keeps its name for as long as it lives. What has templates in it is the same only within one template.
  */
 export function heldName(value: Value, values: LazyValues): string | undefined {
-  if (!isContainer(value) || values.owned?.has(value) || sizeUpTo(LARGE, value) < LARGE) return undefined;
+  if (!isContainer(value) || values.owned?.has(value)) return undefined;
+  if (!numbers.has(value) && sizeUpTo(LARGE, value) < LARGE) return undefined;
   if (new Walk(values).isSettled(value, 0)) return String(numberOf(value));
   // The first change to any member makes a copy.
   return `${numberOf(value)} ${numberOf(values)} ${values.copies?.size}`;

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { maskSecrets } from '../../../modules/sdk/no-log.ts';
 import { str } from '../../../modules/values/text.ts';
+import type { Dict } from '../../../modules/values/value.ts';
+import { TemplateText } from '../../template/authored.ts';
 import type { Filter, ForeignPlugins, Lookup, Test } from '../../template/plugins.ts';
 import type { PluginKind } from '../../template/registry.ts';
 import type { Action } from '../action.ts';
@@ -91,6 +93,15 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
       ),
     );
     return this.ownNames[kind].has(name);
+  }
+
+  /** Has Python load meanwhile, if an argument pipes into one of the user's filters. Its task reports any fault. */
+  prepareFilters(args: Dict): void {
+    for (const value of args.values()) {
+      const names = value instanceof TemplateText ? value.text.match(/(?<=\| ?)\w+/g) : null;
+      const own = names?.find((name) => this.mayReplace('filter', name));
+      if (own) this.filter(own).catch(() => undefined);
+    }
   }
 
   adviceFor(kind: PluginKind, name: string): string | undefined {

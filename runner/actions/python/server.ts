@@ -1,8 +1,8 @@
+import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
 import type { Environment } from '../../../modules/sdk/module.ts';
 import { InputError } from '../../../modules/values/errors.ts';
 import { BRIDGE } from '../../installation.ts';
@@ -32,13 +32,11 @@ export class PythonServer {
     // A socket's path may have about a hundred bytes.
     const folder = mkdtempSync(join(tmpdir().length < 70 ? tmpdir() : '/tmp', 'playshift-'));
     this.socket = join(folder, 'python');
-    const child = execa(program, [...flags, join(BRIDGE, script), this.socket, lifetime], {
+    // A run waits for this start, and loading execa would add to it.
+    const child = spawn(program, [...flags, join(BRIDGE, script), this.socket, lifetime], {
       cwd: cwd ?? BRIDGE,
       env,
-      extendEnv: false,
       detached: true,
-      buffer: false,
-      reject: false,
     });
     let printed = '';
     const keep = (text: string): void => {
@@ -51,10 +49,11 @@ export class PythonServer {
         child.stderr.off('data', keep).resume();
         resolve(line);
       });
-      child.then(({ originalMessage, signal, exitCode }) => {
-        const cause = printed.trim().split('\n').at(-1) || originalMessage || `it ended with ${signal ?? exitCode}`;
-        reject(new InputError(`${program} could not load Ansible: ${cause}`));
-      });
+      const fail = (cause: string): void => reject(new InputError(`${program} could not load Ansible: ${cause}`));
+      child.on('error', ({ message }) => fail(message));
+      child.on('close', (exitCode, signal) =>
+        fail(printed.trim().split('\n').at(-1) || `it ended with ${signal ?? exitCode}`),
+      );
     });
     // Whoever needs the process hears of its failure.
     this.ready.catch(() => undefined);

@@ -40,9 +40,7 @@ export class Codec {
 
   /** With `trusting`, the playbook's own words may be evaluated as expressions. */
   async encode(given: Value, read: Reader = unrendered, trusting = false, depth = 0): Promise<Wire> {
-    if (typeof given === 'string') return trusting && this.trust.has(given) ? ['template', given] : given;
-    if (typeof given === 'bigint') return ['int', String(given)];
-    if (typeof given !== 'object' || given === null) return given;
+    if (typeof given !== 'object' || given === null) return this.encodeScalar(given, trusting);
     if (depth > MAX_NESTING) throw new InputError(`a value nests deeper than ${MAX_NESTING} levels`);
     let value: Value;
     try {
@@ -55,8 +53,10 @@ export class Codec {
     if (!Array.isArray(value) && !isDict(value))
       return typeof value === 'object' && value !== null ? this.encodeObject(value) : this.encode(value);
     const wire: Wire[] = [isDict(value) ? 'dict' : value instanceof Tuple ? 'tuple' : 'list'];
-    for (const member of isDict(value) ? [...value].flat() : value)
-      wire.push(await this.encode(member, read, trusting, depth + 1));
+    for (const member of isDict(value) ? [...value].flat() : value) {
+      const isScalar = typeof member !== 'object' || member === null;
+      wire.push(isScalar ? this.encodeScalar(member, trusting) : await this.encode(member, read, trusting, depth + 1));
+    }
     return wire;
   }
 
@@ -96,6 +96,16 @@ export class Codec {
     return build(parts);
   }
 
+  /** The number by which Python can name a value that stays here. */
+  keep(value: Value): number {
+    return this.kept.push(value) - 1;
+  }
+
+  private encodeScalar(value: Exclude<Value, object>, trusting: boolean): Wire {
+    if (typeof value === 'bigint') return ['int', String(value)];
+    return trusting && typeof value === 'string' && this.trust.has(value) ? ['template', value] : value;
+  }
+
   private encodeObject(value: Value & object): Wire {
     if (value instanceof Float) return ['float', Object.is(value.value, -0) ? '-0' : String(value.value)];
     if (value instanceof TemplateText) return ['template', value.text];
@@ -104,7 +114,7 @@ export class Codec {
     if (value instanceof CalendarDate) return ['date', String(value)];
     if (value instanceof DateTime) return ['datetime', value.isoformat()];
     if (value instanceof TimeDelta) return ['timedelta', value.days, value.seconds, value.microseconds];
-    const number = this.kept.push(value) - 1;
+    const number = this.keep(value);
     return value instanceof DeferredDict ? ['view', number] : ['kept', number, String(value)];
   }
 }

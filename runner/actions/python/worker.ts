@@ -11,7 +11,8 @@ export type Answerer = (question: string, details: Wire[]) => Promise<Wire>;
 export class Worker {
   isAlive = true;
   private readonly socket: Socket;
-  private readonly lines: AsyncIterator<string>;
+  private readonly lines: string[] = [];
+  private wake = (): void => {};
   private pid: number | undefined;
 
   constructor(
@@ -22,12 +23,15 @@ export class Worker {
   ) {
     this.socket = connect(path);
     const reader = createInterface({ input: this.socket });
-    this.lines = reader[Symbol.asyncIterator]();
+    reader.on('line', (line) => {
+      this.lines.push(line);
+      this.wake();
+    });
     // A broken connection is reported by the call that it interrupts.
     for (const source of [this.socket, reader]) source.on('error', () => undefined);
     this.socket.on('close', () => {
       this.isAlive = false;
-      reader.close();
+      this.wake();
     });
     this.socket.write(`${JSON.stringify(setup)}\n`);
   }
@@ -76,9 +80,13 @@ export class Worker {
   }
 
   private async receive(signal: AbortSignal): Promise<Wire[]> {
-    const line = await this.lines.next().catch(() => undefined);
+    if (this.lines.length === 0 && this.isAlive)
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
     signal.throwIfAborted();
-    if (line && !line.done) return JSON.parse(line.value);
+    const line = this.lines.shift();
+    if (line) return JSON.parse(line);
     this.close();
     throw new InputError('the Python process ended before it answered. What it had begun was not repeated.');
   }

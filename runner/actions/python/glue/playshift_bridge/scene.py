@@ -8,15 +8,19 @@ from typing import Any
 from ansible.parsing.dataloader import DataLoader
 from ansible.template import Templar
 
-from .values import Peer, Variables, View
+from .values import Peer, Variables
 
 
 class Scene:
-    def __init__(self, peer: Peer, secrets: list[Any], variables: View, base: str) -> None:
+    def __init__(self, peer: Peer, secrets: list[Any], view: int, base: str) -> None:
         self.peer = peer
-        self.variables = Variables(peer, variables.number)
+        self._view = view
         self._secrets = secrets
         self._base = base
+
+    @cached_property
+    def variables(self) -> Variables:
+        return Variables(self.peer, self._view)
 
     @cached_property
     def loader(self) -> Any:

@@ -94,7 +94,7 @@ def serve(connection: socket.socket) -> None:
 
 
 def answer(peer: Peer, secrets: list[Any], name: str, place: Any, *args: Any) -> list[Any]:
-    scene = place and Scene(peer, secrets, **peer.decode(place))
+    scene = place and Scene(peer, secrets, *place)
     try:
         return ["return", CALLS[name](scene, *map(peer.decode, args))]
     except Exception as error:
