@@ -21,6 +21,7 @@ export interface ForeignAction {
   readonly names: readonly string[];
   readonly family: string;
   readonly schema?: ModuleSchema | undefined;
+  readonly takesFreeText?: boolean;
   /** Why it cannot run here. */
   readonly obstacle: string | undefined;
   readonly prepare?: () => void;

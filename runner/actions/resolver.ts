@@ -44,7 +44,7 @@ export class Resolver implements ActionResolver {
       const missing = { kind: 'module', name: written, isNearMiss: hint !== '', remedy: foreign.remedy } as const;
       throw new PlaybookError(`couldn't resolve module/action '${written}'.${hint}${advice}`, place, missing);
     }
-    const { names, family, schema, obstacle, prepare, run } = foreign;
+    const { names, family, schema, takesFreeText, obstacle, prepare, run } = foreign;
     const redirected = NATIVE_ACTIONS.get(names.at(-1) ?? '');
     if (redirected) return this.withOriginal(redirected, redirected.name);
     if (obstacle) throw new PlaybookError(obstacle, place);
@@ -55,6 +55,7 @@ export class Resolver implements ActionResolver {
       unrendered: [],
       family,
       schema,
+      takesFreeText,
       prepare,
       run,
     };

@@ -57,6 +57,10 @@ export function defaultsFor({ scope, action }: Task, collections: Collections, a
   const ofGroups: Keyword[] = [];
   const own: Keyword[] = [];
   for (const [name, defaults] of scope.moduleDefaults) {
+    const { written } = defaults;
+    // The user's own plugin of a builtin's name is not meant by the builtin's full name.
+    if (written.startsWith('ansible.builtin.') && isForeign(action) && action.names[1] === `ansible.legacy.${name}`)
+      continue;
     if (action.names.includes(name) || aliases?.includes(name)) own.push(defaults);
     else if (name.startsWith('group/') && isInGroup(action, name.slice('group/'.length), collections, new Set()))
       ofGroups.push(defaults);

@@ -15,6 +15,8 @@ export interface NamedAction {
   readonly family: string;
   /** The arguments of a module that `playshift build` made. */
   readonly schema?: ModuleSchema | undefined;
+  /** An action plugin that gets what is not `name=value` as `_raw_params`. */
+  readonly takesFreeText?: boolean | undefined;
   readonly statement?: Statement | undefined;
 }
 

@@ -10,6 +10,11 @@ export interface Keyword {
   readonly outer?: Keyword | undefined;
 }
 
+/** An entry of `module_defaults`, with its name as it was written. */
+export interface Defaults extends Keyword {
+  readonly written: string;
+}
+
 /** All that a task inherits from its play, roles, blocks and includes. Lists run from the outermost in. */
 export interface Scope {
   /** The keywords for which the nearest wins, such as `become`. */
@@ -17,7 +22,7 @@ export interface Scope {
   readonly when: readonly Keyword[];
   readonly tags: readonly Value[];
   readonly environment: readonly Keyword[];
-  readonly moduleDefaults: ReadonlyMap<string, Keyword>;
+  readonly moduleDefaults: ReadonlyMap<string, Defaults>;
   readonly collections: readonly string[];
   /** The collection that holds the playbook, which is searched first for short names. */
   readonly home: string | undefined;

@@ -3,7 +3,7 @@ import { type Dict, isDict, typeName, type Value } from '../../modules/values/va
 import { placeOfKey } from '../../modules/values/yaml/places.ts';
 import { PlaybookError } from './errors.ts';
 import { entriesOf, keywordOf, NEAREST_WINS } from './keywords.ts';
-import type { Keyword, Scope } from './model.ts';
+import type { Defaults, Keyword, Scope } from './model.ts';
 import { variableNameProblem } from './variable-names.ts';
 
 export const EMPTY_SCOPE: Scope = {
@@ -78,7 +78,7 @@ function tagsOf(value: Value): Value[] {
   return Array.isArray(value) ? value : [value];
 }
 
-function defaultsOf({ value, place }: Keyword): [string, Keyword][] {
+function defaultsOf({ value, place }: Keyword): [string, Defaults][] {
   if (!isDict(value)) {
     throw new PlaybookError(
       `module_defaults must map module or group names to arguments, got ${typeName(value)}`,
@@ -87,6 +87,6 @@ function defaultsOf({ value, place }: Keyword): [string, Keyword][] {
   }
   return Array.from(value, ([key, args]) => [
     str(key).replace(/^ansible\.(builtin|legacy)\./, ''),
-    { value: args, place: placeOfKey(value, key) },
+    { value: args, place: placeOfKey(value, key), written: str(key) },
   ]);
 }

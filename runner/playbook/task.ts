@@ -56,6 +56,7 @@ export async function loadTask(source: Dict, outer: Scope, context: LoadContext,
   }
   const own = readArguments(given, action.name, placeOfValue(source, key), context.files.author);
   const texts = [...templates, ...own.templates];
+  if (action.takesFreeText && texts.length > 0) own.args.set('_raw_params', texts.pop() ?? null);
   if (context.onError && !source.has('ignore_errors') && texts.some(isFreeText))
     throw rawParamsError(written, placeOfValue(source, key));
   const internal = COMMANDS.has(action.name)

@@ -52,6 +52,28 @@ test("a role's own plugins and a collection's give the same results as under Ans
   expect(ours.all).not.toContain('hunter2');
 });
 
+test('free text reaches a plugin that asks for it, and the defaults of a builtin do not reach its namesake', async () => {
+  const echo = action(['return dict(args=args)']);
+  const folder = scratch({
+    'action_plugins/say.py': `${echo}    supports_raw_params = True\n`,
+    'action_plugins/stat.py': echo,
+    'site.yml': `- hosts: localhost
+  gather_facts: false
+  module_defaults: {ansible.builtin.stat: {path: builtin}, ansible.legacy.say: {to: all}}
+  tasks:
+    - {say: "hello {{ 1 + 1 }} loud=yes", register: said}
+    - {stat: a=1, register: own}
+    - {stat: hello, register: refused, ignore_errors: true}
+    - assert:
+        that:
+          - "said.args == {'_raw_params': 'hello 2', 'loud': 'yes', 'to': 'all'}"
+          - "own.args == {'a': '1'}"
+          - "'raw params' in refused.msg"`,
+  });
+  for (const done of await Promise.all([run(folder, ['site.yml']), runIn(folder, ['ansible-playbook', 'site.yml'])]))
+    expectSuccess(done);
+});
+
 test('a plugin turns on diff and no_log for its task, and FTP goes to Ansible without showing a password', async () => {
   const closed = createServer().listen(0, '127.0.0.1');
   await once(closed, 'listening');

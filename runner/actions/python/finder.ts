@@ -17,6 +17,8 @@ export interface Trail {
   readonly found: boolean;
   /** A module's file, if no action plugin stands before it. */
   readonly file?: string | undefined;
+  /** The file of the action plugin that does. */
+  readonly plugin?: string | undefined;
   /** Why it was not found, if more can be said than that. */
   readonly advice?: string | undefined;
   readonly remedy?: Missing['remedy'];
@@ -72,7 +74,8 @@ export class Finder {
     const trail = { names: [`ansible.legacy.${name}`], found: true };
     if (kind === 'filter' || kind === 'test')
       return this.own.allFiles(kind).some((file) => mayDeclare(file, name)) ? trail : undefined;
-    if (kind === 'module' && this.own.files('action').has(name)) return trail;
+    const plugin = kind === 'module' && this.own.files('action').get(name);
+    if (plugin) return { ...trail, plugin };
     const file = this.own.files(kind).get(name) ?? this.own.files(kind).get(`_${name}`);
     if (!file) return undefined;
     const hasAction = this.isOurs(kind, `${BUILTIN}.${name}`) && this.filesOf('action', BUILTIN).has(name);
@@ -121,7 +124,8 @@ export class Finder {
         collection === BUILTIN ? declaredNames(file).includes(name) : mayDeclare(file, name);
       return files.has(name) || [...files.values()].some(has) ? { found: true } : undefined;
     }
-    if (kind === 'module' && this.filesOf('action', collection, below).has(name)) return { found: true };
+    const plugin = kind === 'module' && this.filesOf('action', collection, below).get(name);
+    if (plugin) return { found: true, plugin };
     return files.has(name) ? { found: true, file: files.get(name) } : undefined;
   }
 

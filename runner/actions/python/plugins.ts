@@ -49,7 +49,7 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
   }
 
   findAction(written: string, collections: readonly string[]): ForeignAction | NoAction {
-    const { found, names, file, advice, remedy } = this.finder.find('module', written, collections);
+    const { found, names, file, plugin, advice, remedy } = this.finder.find('module', written, collections);
     if (!found) return { found, advice, remedy, candidates: [...this.finder.moduleNames(written)] };
     const bytes = file === undefined ? undefined : readFileSync(file);
     const style = file && bytes ? styleOf(file, bytes) : 'python';
@@ -65,6 +65,7 @@ export class AnsiblePlugins implements ForeignActions, ForeignPlugins {
       found,
       names,
       family: 'python',
+      takesFreeText: plugin !== undefined && /\bsupports_raw_params\b.*=\s*True/.test(readFileSync(plugin, 'utf8')),
       obstacle: this.finder.ansible
         ? undefined
         : `The module '${written}' is written in Python and needs Ansible. ${INSTALL_ANSIBLE}`,
