@@ -92,7 +92,7 @@ export async function runItem(
 }
 
 /** The host that `delegate_to` names. It is worked out before `when`, which may read that host's variables. */
-export async function delegateOf({ scope }: Task, templar: Templar): Promise<string | undefined> {
+async function delegateOf({ scope }: Task, templar: Templar): Promise<string | undefined> {
   const keyword = scope.keywords.get('delegate_to');
   const name = await renderText(keyword, templar);
   if (name === '' && keyword?.value !== '')

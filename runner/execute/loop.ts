@@ -11,7 +11,7 @@ import type { Templar } from '../template/templar.ts';
 import { Undefined, UndefinedError } from '../template/undefined.ts';
 import type { LayeredVariables } from '../variables/layers.ts';
 import type { Assignment } from './assignment.ts';
-import { delegateOf, runItem, skipFor } from './item.ts';
+import { runItem, skipFor } from './item.ts';
 import { firstFalse, renderBoolean, renderNumber, renderText } from './keywords.ts';
 import { eventFor, failureOf, isSet, type TaskOutcome } from './outcome.ts';
 import { markException } from './result.ts';
@@ -45,8 +45,6 @@ async function runEach(assignment: Assignment): Promise<TaskOutcome> {
       const guard =
         error instanceof UndefinedError && (await firstFalse(task.scope.when, templar).catch(() => undefined));
       if (!guard) throw error;
-      // Since 2.19, a task that is skipped must still name a host.
-      if (batch.run.settings.ansibleVersion !== '2.18') await delegateOf(task, templar);
       return { result: skipFor(guard), templar, noLog: false, seconds: 0 };
     }
     const outcomes = await runItems(items, assignment, variables, pending, templar);

@@ -21,7 +21,7 @@ export interface RunOptions {
   readonly diff?: boolean | undefined;
   /** Forget the cached facts of the hosts first. */
   readonly flushCache?: boolean | undefined;
-  /** Leave the fact cache as it is, since the run only predicts. */
+  /** Leave the fact cache as it is, since the run only predicts or rehearses. */
   readonly sparesCache?: boolean | undefined;
   readonly startAtTask?: string | undefined;
   /** Searched before the configured roles path. */

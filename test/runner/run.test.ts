@@ -296,10 +296,9 @@ describe('a run in this process', () => {
     expect(await warnings({ hosts: '', 'main.yml': play })).toContain("Handler '{{ unset }}' is unusable");
   });
 
-  test('a guarded loop over nothing must name its delegate, but not under 2.18', async () => {
+  test('a guarded loop over nothing is skipped, though its delegate is its item', async () => {
     const files = { 'main.yml': '- {debug: , loop: "{{ unset }}", when: unset is defined, delegate_to: "{{ item }}"}' };
-    expect(await shown(files)).toContain("'item' is undefined");
-    expect(await shown(files, { settings: { ansibleVersion: '2.18' } })).toBeUndefined();
+    expect(await run(files)).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('skipped=1') });
   });
 
   test.for([

@@ -44,7 +44,7 @@ async function run(line: CommandLine, signal: AbortSignal): Promise<number> {
       screen.stopLive();
       return (await import('../pause.ts')).holdAtTerminal(...request);
     };
-    const whole = { ...options, env, signal, onEvent: reports.handle, prompt, hold };
+    const whole = { ...options, env, signal, onEvent: reports.handle, prompt, hold, sparesCache: Boolean(sandbox) };
     const exitCode =
       tracking && request
         ? await (await import('../../stack/run.ts')).runTracked(
