@@ -25,14 +25,24 @@ interface Order {
   readonly source?: string;
 }
 
+const DIGEST_LENGTH = 64;
 // This throws in a Node that is too old for the modules.
-const { Module } = process.getBuiltinModule('node:module');
+const { Script } = process.getBuiltinModule('node:vm');
 const order: Order = JSON.parse(readFileSync(3, 'utf8'));
 const source = order.source ?? withCopy(readIntact);
-if (order.source) withCopy(store);
+if (order.source) withCopy((path) => store(path, order.source ?? ''));
 writeSync(1, source ? '\nplayshift: running\n' : '\nplayshift: wanted\n');
-// Node has no public way to run a text as a file of CommonJS.
-if (source) Reflect.get(Module.prototype, '_compile').call(new Module(order.name), source, `/${order.name}`);
+if (source) run(source);
+
+/** Compiling is a fifth of a task's time, so V8's code is kept beside the copy. */
+function run(text: string): void {
+  const cachedData = withCopy(readCompiled);
+  const script = new Script(text, { filename: `/${order.name}`, ...(cachedData && { cachedData }) });
+  if (!cachedData || script.cachedDataRejected) {
+    process.once('exit', () => withCopy((path) => storeCompiled(path, script.createCachedData())));
+  }
+  script.runInThisContext();
+}
 
 /** A host that can keep no copy is sent the module each time. */
 function withCopy<Result>(use: (path: string) => Result): Result | undefined {
@@ -56,10 +66,25 @@ function readIntact(path: string): string | undefined {
   return createHash('sha256').update(bytes).digest('hex') === order.sha256 ? bytes.toString() : undefined;
 }
 
-function store(path: string): void {
+/** V8 checks only its own version and the source's length. So the file starts with a digest of the module and the code. */
+function readCompiled(path: string): Buffer | undefined {
+  const bytes = readFileSync(`${path}.v1.code`);
+  const code = bytes.subarray(DIGEST_LENGTH);
+  return bytes.toString('latin1', 0, DIGEST_LENGTH) === digestOf(code) ? code : undefined;
+}
+
+function storeCompiled(path: string, code: Buffer): void {
+  store(`${path}.v1.code`, Buffer.concat([Buffer.from(digestOf(code)), code]));
+}
+
+function digestOf(code: Buffer): string {
+  return createHash('sha256').update(order.sha256).update(code).digest('hex');
+}
+
+function store(path: string, content: string | Buffer): void {
   const draft = `${path}.${process.pid}`;
   try {
-    writeFileSync(draft, order.source ?? '', { mode: 0o600, flag: 'wx' });
+    writeFileSync(draft, content, { mode: 0o600, flag: 'wx' });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

@@ -89,6 +89,8 @@ export async function bundleModules(modules: readonly ModuleSource[]): Promise<v
     metafile: true,
     entryPoints: [...files.keys()].map((name) => ({ in: `standalone:${name}`, out: name })),
     outdir: 'dist/modules',
+    // A host runs it as a vm.Script, which has no `import()`.
+    supported: { 'dynamic-import': false },
     write: false,
     plugins: [
       {

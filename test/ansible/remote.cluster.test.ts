@@ -52,11 +52,16 @@ test('a task is one SSH command, a module is copied once, and a damaged copy is 
   const { host, run } = await remoteProject('- k8s_info: {kind: Namespace, name: default}\n'.repeat(2));
   const copy = join(host.ansible_remote_tmp, `playshift-${process.getuid()}/k8s_info`);
   expect(commandsIn(await run())).toBe(3);
+  const [code, damage] = [`${copy}.v1.code`, Buffer.alloc(4096, 0xee)];
+  const compiled = statSync(code).ino;
   expect(commandsIn(await run())).toBe(2);
+  expect(statSync(code).ino).toBe(compiled);
+  writeFileSync(code, readFileSync(code).fill(0xee, 1000, 1000 + damage.length));
   const intact = readFileSync(copy, 'utf8');
   writeFileSync(copy, 'console.log(\'{"failed": true}\')');
   expect(commandsIn(await run())).toBe(3);
   expect(readFileSync(copy, 'utf8')).toBe(intact);
+  expect(readFileSync(code).includes(damage)).toBe(false);
 });
 
 test('a host that can keep no copy, or forces a terminal, still runs the module', async () => {
