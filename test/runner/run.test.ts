@@ -296,6 +296,12 @@ describe('a run in this process', () => {
     expect(await warnings({ hosts: '', 'main.yml': play })).toContain("Handler '{{ unset }}' is unusable");
   });
 
+  test('under 2.18, a text that a template builds is a str, though the playbook holds it too', async () => {
+    const main = `- {set_fact: {built: "{{ 79 + 1 }}", plain: web}, vars: {port: "80"}}
+- debug: {msg: "{{ built | type_debug }} {{ plain | type_debug }}"}`;
+    expect((await run({ 'main.yml': main }, '--ansible-version', '2.18')).stdout).toContain('str AnsibleUnicode');
+  });
+
   test('a guarded loop over nothing is skipped, though its delegate is its item', async () => {
     const files = { 'main.yml': '- {debug: , loop: "{{ unset }}", when: unset is defined, delegate_to: "{{ item }}"}' };
     expect(await run(files)).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('skipped=1') });

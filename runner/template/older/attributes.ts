@@ -5,8 +5,8 @@ import { DICT_METHODS } from '../methods/dict.ts';
 import { type Call, Callable, Holder } from '../objects/object.ts';
 import { integer, length } from '../operators/sequence.ts';
 import type { TemplateSurroundings } from '../plugins.ts';
-import { trustOf } from '../trust.ts';
 import { Undefined } from '../undefined.ts';
+import { olderTypeName } from './type-names.ts';
 
 const METHODS: Readonly<Record<string, (owner: Value) => Call>> = {
   __len__:
@@ -42,9 +42,4 @@ export function specialAttribute(owner: Value, name: string, surroundings: Templ
     );
   const method = Object.hasOwn(METHODS, name) ? METHODS[name] : undefined;
   return method && new Callable(method(owner));
-}
-
-/** 2.18 has a type of its own for the text of a playbook or variable file. */
-export function olderTypeName(value: Value, { session }: TemplateSurroundings): string {
-  return typeof value === 'string' && trustOf(session).has(value) ? 'AnsibleUnicode' : typeName(value);
 }

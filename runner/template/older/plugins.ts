@@ -6,7 +6,7 @@ import { after, attempt } from '../evaluate/pending.ts';
 import { isContainer } from '../evaluate/settled.ts';
 import type { Filter } from '../plugins.ts';
 import { BLANK, toUndefined, Undefined, UndefinedError } from '../undefined.ts';
-import { olderTypeName } from './attributes.ts';
+import { olderTypeName } from './type-names.ts';
 
 type Change = (plugin: Filter) => Filter;
 

@@ -3,6 +3,7 @@ import { DeferredDict } from '../authored.ts';
 import { isContainer } from '../evaluate/settled.ts';
 import type { TemplateSurroundings } from '../plugins.ts';
 import { JSON_WORDS_TOO, PYTHON_WORDS, readLiteral } from './literal.ts';
+import { noteBuilt } from './type-names.ts';
 
 /** What becomes of printed text: it stays, a list, dict or boolean in it is read, or with `jinja2_native` any literal. */
 export type Conversion = 'none' | 'data' | 'native';
@@ -53,6 +54,7 @@ export class OlderTyping {
 
   /** The value of a template's text. What is read from it is plain data, never a template. */
   read(text: string): Value {
+    noteBuilt(text, this.surroundings);
     if (this.conversion === 'none' || !this.mayBeRead(text)) return text;
     const value = readLiteral(text, this.conversion === 'native' ? PYTHON_WORDS : JSON_WORDS_TOO);
     if (typeof value === 'string') return text.charAt(0) + value + text.charAt(0);
