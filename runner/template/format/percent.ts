@@ -9,8 +9,12 @@ import { ascii, character, type Field, floatField, integerField, textField } fro
 const DIRECTIVE = /%(?:\(([^)]*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.?)/gs;
 const TEXTS: Readonly<Record<string, (value: Value) => string>> = { s: str, r: repr, a: ascii, c: oneCharacter };
 
-/** Python's `template % operand`. */
-export function formatPercent(template: string, operand: Value): string {
+/** Python's `template % operand`. `adapt` may change a value and its directive's type. */
+export function formatPercent(
+  template: string,
+  operand: Value,
+  adapt = (value: Value, type: string): [Value, string] => [value, type],
+): string {
   const args = operand instanceof Tuple ? operand : [operand];
   let used = 0;
   const next = (): Value => {
@@ -39,7 +43,7 @@ export function formatPercent(template: string, operand: Value): string {
       if (type === '') fail('incomplete format');
       const isLeft = flags.includes('-') || width < 0;
       const zeros = flags.includes('0') && !isLeft && !TEXTS[type];
-      return convert(key === undefined ? next() : lookUp(key), type, {
+      return convert(...adapt(key === undefined ? next() : lookUp(key), type), {
         fill: zeros ? '0' : ' ',
         align: isLeft ? '<' : zeros ? '=' : '>',
         sign: flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '',

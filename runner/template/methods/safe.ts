@@ -1,10 +1,10 @@
 import { numericValue } from '../../../modules/values/equality.ts';
-import { isDict, Tuple, type Value } from '../../../modules/values/value.ts';
+import { isDict, tuple, type Value } from '../../../modules/values/value.ts';
 import { after, mapEach } from '../evaluate/pending.ts';
 import { escaped, escapeHtml } from '../filters/jinja/markup.ts';
 import { formatBraces, formatValue } from '../format/braces.ts';
 import { formatPercent } from '../format/percent.ts';
-import { bare, SafeText, withMembers, withoutMarks } from '../marked-text.ts';
+import { bare, SafeText, unmarked, withMembers, withoutMarks } from '../marked-text.ts';
 import { Callable } from '../objects/object.ts';
 import { getItem } from '../operators/members.ts';
 import { iterate } from '../operators/sequence.ts';
@@ -38,10 +38,13 @@ export function safeMember(self: SafeText, name: Value): Value {
 
 /** `self % operand`, where the operand is rendered and has its marks. */
 export function safePercent(self: SafeText, operand: Value): SafeText {
-  const prepare = (value: Value): Value =>
-    numericValue(value) === undefined ? escaped(withoutVaults(value)).resolve() : value;
-  const isSeveral = operand instanceof Tuple || (isDict(operand) && self.resolve().includes('%('));
-  return new SafeText(formatPercent(self.resolve(), isSeveral ? withMembers(operand, prepare) : prepare(operand)));
+  const adapt = (given: Value, type: string): [Value, string] => {
+    const value = withoutVaults(given);
+    if (type === 'r' || type === 'a')
+      return [escaped(formatPercent(`%${type}`, tuple([unmarked(value)]))).resolve(), 's'];
+    return [numericValue(value) === undefined ? escaped(value).resolve() : value, type];
+  };
+  return new SafeText(formatPercent(self.resolve(), operand, adapt));
 }
 
 /** A part of safe text, or a list of such parts. */
