@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { decodeUtf8 } from './utf8.ts';
 import { PythonObject, type Value } from './value.ts';
 
 const ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -18,13 +18,8 @@ export class Bytes extends PythonObject {
     return text.includes("'") && !text.includes('"') ? `b"${text}"` : `b'${text.replaceAll("'", "\\'")}'`;
   }
 
-  /** Text that gives the same bytes when it is written: as in Python, U+DC00 plus a byte stands for that byte. */
   override serialize(): Value {
-    const { buffer } = this;
-    if (isUtf8(buffer)) return buffer.toString();
-    return buffer
-      .toString('latin1')
-      .replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
+    return decodeUtf8(this.buffer);
   }
 
   override isTruthy(): boolean {

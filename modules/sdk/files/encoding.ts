@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { InputError } from '../../values/errors.ts';
+import { decodeUtf8, escapeByte } from '../../values/utf8.ts';
 
 /** Decoding and then encoding gives the same bytes: as in Python, a byte that is no character is U+DC00 plus the byte. */
 export interface Codec {
@@ -7,21 +7,10 @@ export interface Codec {
   encode(text: string): Buffer;
 }
 
-const ESCAPED = 0xdc00;
 const MARK = '\ufeff';
-/** A run of characters in UTF-8, or else one byte, in text that was read as Latin-1. */
-const UTF8_RUN =
-  /((?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]|\xed[\x80-\x9f]|\xf0[\x90-\xbf][\x80-\xbf]|[\xf1-\xf3][\x80-\xbf]{2}|\xf4[\x80-\x8f][\x80-\xbf])[\x80-\xbf])|[\x80-\xff]/g;
 
 const UTF8: Codec = {
-  decode: (bytes) =>
-    isUtf8(bytes)
-      ? bytes.toString()
-      : bytes
-          .toString('latin1')
-          .replace(UTF8_RUN, (part, valid) =>
-            valid ? Buffer.from(part, 'latin1').toString() : escapeByte(part.charCodeAt(0)),
-          ),
+  decode: decodeUtf8,
   encode: (text) =>
     Buffer.concat(
       text.split(/([\udc80-\udcff]+)/u).map((part, index) => Buffer.from(part, index % 2 ? 'latin1' : 'utf8')),
@@ -84,10 +73,6 @@ function singleByte(name: string, characterOf: (byte: number) => string): Codec 
     decode: (data) => Array.from(data, (byte) => characters[byte]).join(''),
     encode: (text) => Buffer.from(Array.from(text, byteOf)),
   };
-}
-
-function escapeByte(byte: number): string {
-  return String.fromCharCode(ESCAPED + byte);
 }
 
 function evenBytes(bytes: Buffer): Buffer {
