@@ -50,12 +50,13 @@ export function decide(
 /** Refuses text that is `!unsafe`, or that came from a result or lookup, as an expression. */
 export function checkTrusted(text: Value, place: Place | undefined, { session }: TemplateSurroundings): void {
   if (typeof text !== 'string' || text === '' || trustOf(session).has(text)) return;
-  const advice = 'Only text from a playbook or variable file is evaluated, and none that is !unsafe.';
-  throw new InputError(`This is an untrusted template or expression. ${advice}`, place);
+  throw untrusted(place, 'Only text from a playbook or variable file is evaluated, and none that is !unsafe.');
 }
 
-export function untrusted(place: Place | undefined): InputError {
-  const advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.';
+export function untrusted(
+  place: Place | undefined,
+  advice = 'A template in a conditional gave text, which is not evaluated: write the expression without {{ }}.',
+): InputError {
   return new InputError(`This is an untrusted template or expression. ${advice}`, place);
 }
 

@@ -7,6 +7,7 @@ import { resolvePlain } from '../../modules/values/yaml/scalars.ts';
 import type { PlaybookFiles } from '../playbook/files.ts';
 import { asList } from '../playbook/keywords.ts';
 import type { AnsibleVersion } from '../settings/ansible-version.ts';
+import { withMembers } from '../template/marked-text.ts';
 import { VaultText } from '../template/vault-text.ts';
 import type { Secrets } from '../vault/secrets.ts';
 
@@ -36,14 +37,11 @@ export function factFormat(version: AnsibleVersion, secrets: Secrets, files: Pla
 }
 
 function withVaults(value: Value): Value {
-  if (Array.isArray(value)) return value.map(withVaults);
-  if (isDict(value)) return new Map(Array.from(value, ([key, member]) => [key, withVaults(member)]));
-  return value instanceof VaultText ? dictOf({ __ansible_vault: value.sealed }) : value;
+  return value instanceof VaultText ? dictOf({ __ansible_vault: value.sealed }) : withMembers(value, withVaults);
 }
 
 function wrap(value: Value, secrets: Secrets): Value {
-  if (Array.isArray(value)) return value.map((item) => wrap(item, secrets));
-  if (isDict(value)) return new Map(Array.from(value, ([key, member]) => [key, wrap(member, secrets)]));
+  if (Array.isArray(value) || isDict(value)) return withMembers(value, (member) => wrap(member, secrets));
   if (value instanceof CalendarDate) return dictOf({ iso8601: str(value), [TYPE]: 'AnsibleSerializableDate' });
   if (value instanceof DateTime)
     return dictOf({ iso8601: value.isoformat(), fold: 0, [TYPE]: 'AnsibleSerializableDateTime' });
@@ -53,9 +51,7 @@ function wrap(value: Value, secrets: Secrets): Value {
 
 /** What was a secret stays one. No text becomes a template, whatever its tags say. */
 function unwrap(stored: Value, secrets: Secrets): Value {
-  if (Array.isArray(stored)) return stored.map((item) => unwrap(item, secrets));
-  if (!isDict(stored)) return stored;
-  if (!stored.has(TYPE)) return new Map(Array.from(stored, ([key, member]) => [key, unwrap(member, secrets)]));
+  if (!isDict(stored) || !stored.has(TYPE)) return withMembers(stored, (member) => unwrap(member, secrets));
   if (stored.has('iso8601')) return resolvePlain(str(stored.get('iso8601') ?? ''));
   const value = unwrap(stored.get('value') ?? null, secrets);
   const tags = asList(stored.get('tags')).filter(isDict);

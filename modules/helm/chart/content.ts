@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, createReadStream, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -64,6 +64,11 @@ export function* filesUnder(root: string, prefix = ''): Generator<{ name: string
     if (status?.isDirectory()) yield* filesUnder(root, `${name}/`);
     else if (status?.isFile()) yield { name, size: status.size };
   }
+}
+
+/** Copies what `filesUnder` gives. */
+export function copyChart(folder: string, copy: string): void {
+  cpSync(realpathSync(folder), copy, { recursive: true, dereference: true, filter: (path) => !path.endsWith('/.git') });
 }
 
 export function digestOf(files: Files): string {

@@ -1,11 +1,11 @@
-import { cpSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { objectsAt, textAt } from '../../kubernetes/model/object.ts';
 import { canAccess, statusOf } from '../../sdk/files/status.ts';
 import { InputError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Flags, Helm } from '../program/run.ts';
-import { type Files, mappingIn, readChart } from './content.ts';
+import { copyChart, type Files, mappingIn, readChart } from './content.ts';
 import { download } from './download.ts';
 
 /** The arguments of schemas/fragments/helm-chart.json that say which chart. */
@@ -79,8 +79,8 @@ async function withDependencies(helm: Helm, chart: Chart, access: Flags): Promis
 
 /** A copy to fetch dependencies into, from which the relative `file://` ones can still be reached. */
 function copyOf(helm: Helm, folder: string, dependencies: readonly JsonObject[]): string {
-  const [root, real] = [helm.path('copy'), realpathSync(folder)];
-  cpSync(real, join(root, folder), { recursive: true, dereference: true, filter: (path) => !path.endsWith('/.git') });
+  const root = helm.path('copy');
+  copyChart(folder, join(root, folder));
   for (const dependency of dependencies) {
     const relative = /^file:\/\/([^/].*)/.exec(textAt(dependency, 'repository') ?? '')?.[1];
     const target = resolve(folder, relative ?? '.');

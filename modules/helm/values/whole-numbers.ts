@@ -1,8 +1,9 @@
-import { cpSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
+import { copyChart } from '../chart/content.ts';
 import { CONVERTER } from '../chart/stored.ts';
 import type { Helm } from '../program/run.ts';
 import type { Path } from './assignments.ts';
@@ -26,7 +27,7 @@ export async function withWholeNumbers(helm: Helm, chart: string, numbers: reado
     return helm.write('chart.tgz', Buffer.concat([gzipSync(await tarEntry(template)), readFileSync(chart)]));
   }
   const copy = helm.path('chart');
-  cpSync(realpathSync(chart), copy, { recursive: true, dereference: true, filter: (path) => !path.endsWith('/.git') });
+  copyChart(chart, copy);
   helm.write('', template, join(copy, CONVERTER));
   return copy;
 }

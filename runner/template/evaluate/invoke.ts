@@ -92,7 +92,7 @@ export function blame(kind: PluginKind, name: string, error: unknown, { surround
   throw new InputError(`The ${kind} plugin '${name}' failed: ${messageOf(error)}`, place);
 }
 
-export function bareNamed(named: Named): Named {
+function bareNamed(named: Named): Named {
   return named.size === 0 ? named : new Map(Array.from(named, ([name, value]) => [name, bare(value)]));
 }
 

@@ -70,7 +70,7 @@ def prepare(name: str) -> None:
     if loaders.module_loader.find_plugin_with_context(name, ignore_deprecated=True).plugin_resolved_collection:
         task.squash()
         parts = (task, connection, context, loader, Templar(loader), loaders)
-        handler = loaders.action_loader.get("ansible.legacy.normal", *parts)
+        handler = loaders.action_loader.get(MODULE_RUNNER, *parts)
         modules.payload(handler, name, {}, {"ansible_python_interpreter": sys.executable})
 
 
